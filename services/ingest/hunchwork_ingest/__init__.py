@@ -1,0 +1,1 @@
+"""The ingest service: counts and distributions of a study's matrix."""

@@ -1,0 +1,1 @@
+"""The modeler service, and the engine behind it."""

@@ -1,0 +1,1 @@
+"""One modelling cycle, from a table to a result. It knows nothing of studies or logs."""

@@ -1,0 +1,40 @@
+"""What the engine is given: examples, questions, labels and every answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hunchwork_shared.questions import Question
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Parallel arrays with one entry for each answer, so that a cell can hold many."""
+
+    example: Indices
+    question: Indices
+    value: Floats
+    participant: Indices
+    source: Indices  # -1 where none was given
+    participants: Sequence[str]
+    sources: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    examples: Sequence[str]
+    questions: Sequence[Question]
+    # NaN marks a target. In a live study the examples stand in the order their labels arrived.
+    labels: Floats
+    # Examples by questions with NaN for a blank, or, where a cell can hold several, the answers.
+    cells: Floats | Answers
+    # Ids of the questions that the crowd proposed, then of those among them that a moderator has
+    # approved despite their dominance, or has yet to decide on.
+    proposed: frozenset[str] = frozenset()
+    approved: frozenset[str] = frozenset()
+    awaiting: frozenset[str] = frozenset()

@@ -1,0 +1,1 @@
+"""The moderation service: verdicts on proposed questions."""

@@ -1,0 +1,1 @@
+"""The scheduler service: which questions are worth asking next."""

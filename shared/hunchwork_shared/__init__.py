@@ -1,0 +1,1 @@
+"""What every service shares: events, rules, the fold, snapshots, logs and runners."""

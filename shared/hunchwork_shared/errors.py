@@ -1,0 +1,21 @@
+"""The errors that reach a user, each as a plain sentence."""
+
+
+class HunchworkError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+class Invalid(HunchworkError):
+    """The input is malformed or breaks a rule."""
+
+
+class NotFound(HunchworkError):
+    """The input names something that does not exist."""
+
+
+class Conflict(HunchworkError):
+    """The input is well formed, but clashes with what is already recorded."""
+
+
+class Unavailable(HunchworkError):
+    """The log or the snapshot store did not answer. A write may or may not have landed; retry it."""
