@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["signal", "no_signal", "too_little_data"]
+QuestionStatus = Literal["used", "too_few_answers", "not_chosen", "pruned", "dominant"]
 
 
 class Skill(Struct, frozen=True, kw_only=True):
@@ -43,7 +44,11 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     effect: Effect | None = None
     adjusted_effect: Effect | None = None
     added_r2: float | None = None
-    status: Literal["used", "too_few_answers", "not_chosen", "pruned", "dominant"] = "used"
+    status: QuestionStatus = "used"
+    # For a choice, each option against the rest. `effect` is the clearest of them.
+    options: list[Effect] = []
+    # From the "linear" model only.
+    coefficient: float | None = None
 
 
 class Pruned(Struct, frozen=True, kw_only=True):

@@ -28,6 +28,7 @@ class Answers:
 @dataclass(frozen=True)
 class Table:
     examples: Sequence[str]
+    # In a live study, in the order they were accepted: a question's place sets its share of false alarms.
     questions: Sequence[Question]
     # NaN marks a target. In a live study the examples stand in the order their labels arrived.
     labels: Floats
@@ -38,3 +39,9 @@ class Table:
     proposed: frozenset[str] = frozenset()
     approved: frozenset[str] = frozenset()
     awaiting: frozenset[str] = frozenset()
+    # Stand-ins for the questions' ids, for a file whose column names are free text.
+    names: Sequence[str] | None = None
+
+    @property
+    def ids(self) -> Sequence[str]:
+        return [question.id for question in self.questions] if self.names is None else self.names

@@ -1,0 +1,77 @@
+"""A table made ready for modelling. No label's value has shaped its cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hunchwork_modeler.engine.agreement import Agreement
+from hunchwork_modeler.engine.cells import Cells, Opinions, choices, possible
+from hunchwork_modeler.engine.copies import first_copies
+from hunchwork_modeler.engine.learning.sample import Mask, Sample
+from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_shared.errors import Invalid
+from hunchwork_shared.model_settings import ModelSettings
+from hunchwork_shared.questions import LARGEST_NUMBER
+
+FEWEST_ANSWERS = 4
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Who gave each answer, where a cell can hold several."""
+
+    opinions: Opinions
+    agreement: Agreement
+
+
+class Material:
+    def __init__(self, table: Table, settings: ModelSettings) -> None:
+        self.table, self.settings, self.ids = table, settings, table.ids
+        self.labels: Floats = np.asarray(table.labels, dtype=float)
+        if (np.abs(self.labels) > LARGEST_NUMBER).any():
+            raise Invalid(f"An outcome is too large: the limit is {LARGEST_NUMBER:g}.")
+        known = np.isfinite(self.labels)
+        self.labelled: Indices = np.flatnonzero(known)
+        self.targets: Indices = np.flatnonzero(~known)
+        self.categorical = choices(table.questions)
+        self.core: Mask = np.array([question.core for question in table.questions], dtype=bool)
+        self.chosen = self.among(frozenset(settings.questions or self.ids)) | self.core
+
+        self.panel: Panel | None = None
+        if isinstance(table.cells, Answers):
+            given = table.cells.value
+            allowed = possible(table.questions, table.cells.question, given)
+            opinions = Opinions(table.cells, allowed, len(known), self.categorical)
+            agreement = Agreement(opinions, known)
+            self.panel = Panel(opinions, agreement)
+            self.cells = opinions.combine(agreement.of_answers(agreement.weight))
+        else:
+            given = np.asarray(table.cells, dtype=float).reshape(len(known), len(self.ids))
+            allowed = possible(table.questions, np.arange(len(self.ids)), given)
+            self.cells = Cells(given)
+        self.impossible_answers = int(np.sum(~allowed & ~np.isnan(given)))
+        if self.impossible_answers and not self.panel:
+            self.cells = Cells(np.where(allowed, given, np.nan))
+        self.first_copy = first_copies(table.examples, self.cells.value, self.labels)
+
+    def among(self, ids: frozenset[str]) -> Mask:
+        return np.array([each in ids for each in self.ids], dtype=bool)
+
+    def distinct(self, rows: Indices) -> Indices:
+        """These rows without the later copies of any example."""
+        return rows[np.sort(np.unique(self.first_copy[rows], return_index=True)[1])]
+
+    def answered_enough(self, rows: Indices) -> Mask:
+        answers = np.isfinite(self.cells.value)[self.distinct(rows)].sum(axis=0)
+        enough: Mask = answers >= np.where(self.core, 0, self.settings.min_answers).clip(FEWEST_ANSWERS)
+        return enough
+
+    def sample(self, cells: Cells, rows: Indices, columns: Indices) -> Sample:
+        block = np.ix_(rows, columns)
+        return Sample(
+            X=cells.value[block],
+            y=self.labels[rows],
+            categorical=self.categorical[columns],
+            variance=None if cells.variance is None else cells.variance[block],
+            groups=self.first_copy[rows],
+        )

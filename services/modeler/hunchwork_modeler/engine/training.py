@@ -1,0 +1,67 @@
+"""Every choice that looks at labels, made from a given set of rows and no others."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hunchwork_modeler.engine.cells import Cells
+from hunchwork_modeler.engine.effects import dominates
+from hunchwork_modeler.engine.extremes import tame_labels
+from hunchwork_modeler.engine.learning.additive import fit_additive
+from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner, Mask
+from hunchwork_modeler.engine.material import Material
+from hunchwork_modeler.engine.pruning.order import Survivors, prune
+from hunchwork_modeler.engine.table import Indices, Table
+from hunchwork_shared.additive import AdditiveModel
+from hunchwork_shared.model_settings import ModelSettings
+
+
+@dataclass(frozen=True)
+class Trained:
+    survivors: Survivors
+    fitted: Fitted
+
+    def forecast(self, rows: Indices, cells: Cells | None = None) -> Forecast:
+        cells = cells or self.survivors.cells
+        block = np.ix_(rows, self.survivors.columns)
+        return self.fitted.forecast(
+            cells.value[block], None if cells.variance is None else cells.variance[block]
+        )
+
+
+@dataclass(frozen=True)
+class Trainer:
+    material: Material
+    allowed: Mask
+    learner: Learner
+
+    def train(self, rows: Indices) -> Trained:
+        survivors = prune(self.material, rows, self.allowed)
+        sample = self.material.sample(survivors.cells, survivors.rows, survivors.columns)
+        return Trained(survivors, self.learner(sample))
+
+
+def dominant_questions(material: Material, rows: Indices) -> Mask:
+    """The crowd's questions that these rows show to be dominant, or that a moderator has yet to decide on."""
+    table, rows = material.table, material.distinct(rows)
+    labels = tame_labels(material.labels[rows])
+    exempt = material.among(table.approved) | material.core
+    dominant = material.among(table.awaiting) & ~exempt
+    for j in np.flatnonzero(material.among(table.proposed) & ~exempt & ~dominant).tolist():
+        dominant[j] = dominates(
+            table.questions[j], material.cells.value[rows, j], labels, material.settings.dominant_r2
+        )
+    return dominant
+
+
+def additive_model(table: Table, rows: Indices | Mask, settings: ModelSettings) -> AdditiveModel | None:
+    """The gateway's model, from the labels of these rows alone. None if none of them has a label."""
+    labels = np.full(len(table.labels), np.nan)
+    labels[rows] = table.labels[rows]
+    material = Material(replace(table, labels=labels), settings)
+    if not material.labelled.size:
+        return None
+    allowed = material.chosen & ~dominant_questions(material, material.labelled)
+    survivors = prune(material, material.labelled, allowed)
+    sample = material.sample(survivors.cells, survivors.rows, survivors.columns)
+    return fit_additive(sample, [material.ids[j] for j in survivors.columns])
