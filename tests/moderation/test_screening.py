@@ -96,6 +96,7 @@ FINE = [
     "Is work more than a 20 minute drive away?",
     "Do you spend 2 hours on the road?",
     "Do you own a 4 wheel drive?",
+    "Do you have a 1 TB hard drive, or 2 tennis courts?",
     "How often do you have sex?",
     "How often do you masturbate or watch porn?",
     "Were you ever raped or sexually abused?",

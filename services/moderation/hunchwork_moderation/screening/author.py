@@ -29,7 +29,8 @@ NAMED = re.compile(
 NOT_A_NAME = r"(?:an?|the|just|not|so|very|new|curious|interested|sorry|from|in|my|\w+ing)\b"
 NOT_A_STREET_NAME = r"""(?:
     an?|the|your|my|any|of|on|in|to|at|by|from|per|or|and|you|do|down|off|with|for|is|than|more
-    |seconds?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?|times|miles?|km|m|ft|feet|mph|wheel|lane|way
+    |seconds?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?|times|miles?|km|m|ft|feet|mph
+    |basketball|bike|bus|disk|flash|food|hard|lane|tennis|way|wheel
 )\b"""
 TOP_LEVEL_DOMAIN = r"(?:com|org|net|edu|gov|io|info|co\.uk)\b"
 
