@@ -19,7 +19,7 @@ LEAST_WEIGHT = 1e-3
 # In variances of the question. It keeps a few typing errors from passing for a habit.
 LARGEST_DISCORD = 6.0
 FEWEST_CELLS_TO_PRUNE = 8
-FALSE_PRUNING = 0.01
+FALSE_ACCUSATION = 0.01
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def record_of(owner: Indices, owners: int, discord: Floats, counts: Floats) -> R
 def discordant(record: Record, usual: Floats | float) -> Mask:
     """Whose answers are, beyond doubt, both unusually far off and worse than no answer."""
     judged = record.cells >= FEWEST_CELLS_TO_PRUNE
-    doubt = -ndtri(FALSE_PRUNING / max(1, judged.sum())) * record.error
+    doubt = -ndtri(FALSE_ACCUSATION / max(1, judged.sum())) * record.error
     return np.asarray(judged & (record.discord > 1) & (record.discord - doubt > TOLERANCE * usual))
 
 

@@ -48,7 +48,9 @@ def choices(questions: Sequence[Question]) -> Mask:
 
 def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Floats:
     """The quotient, or 0 where there is nothing to divide by."""
-    return np.divide(numerator, denominator, out=np.zeros(numerator.shape), where=denominator > 0)
+    quotient = np.zeros(numerator.shape)
+    np.divide(numerator, denominator, out=quotient, where=denominator > 0)
+    return quotient
 
 
 class Opinions:
@@ -108,7 +110,10 @@ class Opinions:
         off = (self.tamed - (self.tamed[centre] + shift)[self.cell]) ** 2
         squares = ratio(self._sum(weight * off), total) * voices
         # The question's usual disagreement counts as one more answer, so a lone answer is uncertain too.
-        variance = np.where(choice, 0, ratio(squares + self._pool(squares, voices), voices**2))
+        variance = ratio(squares + self._pool(squares, voices), voices**2)
+        # A cell that only distrusted people filled is little better than a blank.
+        variance += np.maximum(1 - total, 0) * np.maximum(self.scale[self._start] - variance, 0)
+        variance[choice] = 0
         return Cells(self._matrix(value, total > 0), self._matrix(variance, total > 0))
 
     def plain(self) -> Floats:

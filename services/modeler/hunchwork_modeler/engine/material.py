@@ -52,6 +52,7 @@ class Material:
         self.impossible_answers = int(np.sum(~allowed & ~np.isnan(given)))
         if self.impossible_answers and not self.panel:
             self.cells = Cells(np.where(allowed, given, np.nan))
+        self.answered: Mask = np.isfinite(self.cells.value)
         self.first_copy = first_copies(table.examples, self.cells.value, self.labels)
 
     def among(self, ids: frozenset[str]) -> Mask:
@@ -62,7 +63,7 @@ class Material:
         return rows[np.sort(np.unique(self.first_copy[rows], return_index=True)[1])]
 
     def answered_enough(self, rows: Indices) -> Mask:
-        answers = np.isfinite(self.cells.value)[self.distinct(rows)].sum(axis=0)
+        answers = self.answered[self.distinct(rows)].sum(axis=0)
         enough: Mask = answers >= np.where(self.core, 0, self.settings.min_answers).clip(FEWEST_ANSWERS)
         return enough
 

@@ -52,7 +52,7 @@ def notes_on_questions(
             )
             yield (
                 f"The model {'depends heavily' if still else 'may depend'} on “{question.text}”, which a "
-                f"moderator approved after it was held back as dominant. Its own r² is {question.r2 or 0:.2f}."
+                f"moderator approved although it was dominant. Its own r² is {question.r2 or 0:.2f}."
             )
     if verdict != "signal" and any(question.significant for question in questions):
         yield "A question is related to the outcome, but the model does not yet beat the average."

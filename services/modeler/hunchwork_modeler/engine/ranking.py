@@ -1,11 +1,15 @@
 """The report on each question, best first."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hunchwork_modeler.engine.effects import controls_of, effects_of, power_of
 from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
+from hunchwork_modeler.engine.pruning.audit import Audit
+from hunchwork_modeler.engine.pruning.order import FEWEST_EXAMPLES_TO_AUDIT, audited_rows
 from hunchwork_modeler.engine.table import Floats
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Effect, QuestionResult, QuestionStatus
@@ -21,7 +25,7 @@ def rank_questions(
     values = (trained.survivors.cells if trained else material.cells).value
     controls = {j: controls_of(questions[j], values[rows, j]) for j in np.flatnonzero(material.core).tolist()}
     nothing = np.empty((len(rows), 0))
-    added, coefficients = np.full((2, len(questions)), np.nan)
+    added, coefficients = _added_r2(material, trained), np.full(len(questions), np.nan)
     if trained and trained.fitted.coefficients is not None:
         coefficients[trained.survivors.columns] = trained.fitted.coefficients
 
@@ -51,6 +55,23 @@ def rank_questions(
         in_play = status in ("used", "pruned")
         ranked.append(((in_play, result.significant, power.merit if power else -1, result.r2 or 0), result))
     return [result for _, result in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+def _added_r2(material: Material, trained: Trained | None) -> Floats:
+    """How far the audit model's jackknife R² falls without each question that the model uses."""
+    added = np.full(len(material.ids), np.nan)
+    rows = audited_rows(material, material.labelled)
+    if trained is None or len(rows) < FEWEST_EXAMPLES_TO_AUDIT:
+        return added
+    columns = trained.survivors.columns
+    sample = material.sample(trained.survivors.cells, rows, columns)
+    labels = tame_labels(sample.y)
+    if labels.min() < labels.max():
+        audit = Audit.of(replace(sample, y=labels))
+        questions, errors = audit.errors_without_each_question()
+        to_beat = labels.var() * (len(rows) / (len(rows) - 1)) ** 2
+        added[columns[questions]] = np.mean(errors**2 - audit.errors**2, axis=1) / to_beat
+    return added
 
 
 def _statuses(material: Material, trained: Trained | None, dominant: Mask) -> list[QuestionStatus]:
