@@ -19,3 +19,7 @@ class Conflict(HunchworkError):
 
 class Unavailable(HunchworkError):
     """The log or the snapshot store did not answer. A write may or may not have landed; retry it."""
+
+
+class Halted(HunchworkError):
+    """The study holds events of a newer format, which this version would misread."""

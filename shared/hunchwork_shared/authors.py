@@ -1,0 +1,113 @@
+"""How events are made. An id names the slot that the event fills, so a retry has the same id."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from hunchwork_shared import events
+from hunchwork_shared.codec import encode
+from hunchwork_shared.questions import Question
+from hunchwork_shared.rules import Rules
+from hunchwork_shared.study import Origin
+
+
+class Envelope(TypedDict):
+    id: str
+    study: str
+    time_ms: int
+    actor: str
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(text: str | bytes) -> str:
+    return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A participant, the owner or a service, acting in one study at one time."""
+
+    study: str
+    actor: str
+    time_ms: int
+
+    def envelope(self, event_id: str) -> Envelope:
+        return {"id": event_id, "study": self.study, "time_ms": self.time_ms, "actor": self.actor}
+
+    def defines_study(self, revision: int, rules: Rules) -> events.StudyDefined:
+        return events.StudyDefined(**self.envelope(f"rules:{revision}"), revision=revision, rules=rules)
+
+    def defines_question(self, revision: int, question: Question, origin: Origin) -> events.QuestionDefined:
+        envelope = self.envelope(f"question:{question.id}.{revision}")
+        return events.QuestionDefined(**envelope, revision=revision, question=question, origin=origin)
+
+    def holds_token(self, token: str, expires_ms: int | None = None) -> events.CredentialIssued:
+        envelope = self.envelope(f"credential:{digest(token)[:16]}")
+        return events.CredentialIssued(**envelope, digest=digest(token), expires_ms=expires_ms)
+
+    def revokes(self, credential: str) -> events.CredentialRevoked:
+        return events.CredentialRevoked(**self.envelope(f"revocation:{credential[:16]}"), digest=credential)
+
+    def joins(
+        self, via: Literal["web", "api", "import"], consent: int | None, simulated: bool = False
+    ) -> events.ParticipantJoined:
+        envelope = self.envelope(f"join:{self.actor}")
+        return events.ParticipantJoined(**envelope, via=via, consent=consent, simulated=simulated)
+
+    def reports(
+        self,
+        edit: int,
+        value: float,
+        fields: dict[str, float] | None = None,
+        readings: dict[str, float] | None = None,
+    ) -> events.OutcomeReported:
+        envelope = self.envelope(f"outcome:{self.actor}.{edit}")
+        return events.OutcomeReported(**envelope, edit=edit, value=value, fields=fields, readings=readings)
+
+    def replies(
+        self, question: str, edit: int, value: float | None
+    ) -> events.AnswerGiven | events.QuestionSkipped:
+        envelope = self.envelope(f"task:{self.actor}.{question}.{edit}")
+        if value is None:
+            return events.QuestionSkipped(**envelope, question=question, edit=edit)
+        return events.AnswerGiven(**envelope, question=question, edit=edit, value=value)
+
+    def is_refused(self, question: str | None, value: float | Mapping[str, float]) -> events.ValueRefused:
+        typed = value if isinstance(value, float | int) else dict(value)
+        envelope = self.envelope(f"refusal:{self.actor}.{digest(encode([question, typed]))[:12]}")
+        return events.ValueRefused(**envelope, question=question, value=typed)
+
+    def proposes(self, question: Question, answer: float) -> events.QuestionProposed:
+        envelope = self.envelope(f"proposal:{question.id}")
+        return events.QuestionProposed(**envelope, question=question, answer=answer)
+
+    def holds(self, proposal: str, reasons: tuple[events.Reason, ...]) -> events.ProposalHeld:
+        envelope = self.envelope(f"screening:{proposal}")
+        return events.ProposalHeld(**envelope, proposal=proposal, reasons=reasons)
+
+    def accepts(self, in_round: events.Round, question: Question) -> events.ProposalAccepted:
+        envelope = self.envelope(f"{in_round}:{question.id}")
+        return events.ProposalAccepted(**envelope, round=in_round, question=question)
+
+    def rejects(
+        self, in_round: events.Round, proposal: str, reasons: tuple[events.Reason, ...]
+    ) -> events.ProposalRejected:
+        envelope = self.envelope(f"{in_round}:{proposal}")
+        return events.ProposalRejected(**envelope, round=in_round, proposal=proposal, reasons=reasons)
+
+    def flags_dominance(self, question: str) -> events.DominanceFlagged:
+        return events.DominanceFlagged(**self.envelope(f"dominance:{question}"), question=question)
+
+    def reviews_dominance(self, question: str, approved: bool) -> events.DominanceReviewed:
+        envelope = self.envelope(f"dominance-review:{question}")
+        return events.DominanceReviewed(**envelope, question=question, approved=approved)

@@ -1,0 +1,81 @@
+"""What participants say about themselves. An edit number is used once, so a retry counts once."""
+
+import math
+
+from hunchwork_shared.errors import Conflict, NotFound
+from hunchwork_shared.events import AnswerGiven, OutcomeReported, QuestionSkipped, ValueRefused
+from hunchwork_shared.ledger import NO_ENTRY
+from hunchwork_shared.study import Column, Participant, Study
+
+
+def admits_outcome(study: Study, event: OutcomeReported) -> bool:
+    participant = study.participant(event.actor)
+    if event.edit == participant.next_outcome_edit:
+        study.rules.outcome.check(event.value)
+        return True
+    last = participant.report
+    if last and (last.value, last.fields, last.readings) == (event.value, event.fields, event.readings):
+        return False
+    raise Conflict("Your outcome was changed from elsewhere at the same moment. Try again.")
+
+
+def set_outcome(study: Study, event: OutcomeReported) -> None:
+    participant = study.participants[event.actor]
+    participant.report = event
+    study.labels[participant.id] = event.value
+
+
+def admits_answer(study: Study, event: AnswerGiven) -> bool:
+    return _admits_reply(study, event, event.value)
+
+
+def admits_skip(study: Study, event: QuestionSkipped) -> bool:
+    return _admits_reply(study, event, None)
+
+
+def _admits_reply(study: Study, event: AnswerGiven | QuestionSkipped, value: float | None) -> bool:
+    participant, question = study.participant(event.actor), study.column(event.question).question
+    latest = participant.entries.get(event.question, NO_ENTRY)
+    next_edit = study.ledger.next_edit(latest)
+    if event.edit != next_edit:
+        if not 0 <= event.edit < next_edit:
+            raise NotFound("You have not been given this task.")
+        if study.ledger.value_at(latest, event.edit) == value:
+            return False
+        raise Conflict("This task already has another answer. To change it, take a fresh task.")
+    if question.retired:
+        raise Conflict("This question is no longer asked.")
+    require_outcome(study, participant)
+    if value is not None:
+        question.check(value)
+    return True
+
+
+def require_outcome(study: Study, participant: Participant) -> None:
+    if study.owes_outcome(participant):
+        raise Conflict(f"This study asks for your outcome ({study.rules.outcome.name}) first.")
+
+
+def add_answer(study: Study, event: AnswerGiven) -> None:
+    enter(study, study.participants[event.actor], study.columns[event.question], event.value)
+
+
+def add_skip(study: Study, event: QuestionSkipped) -> None:
+    enter(study, study.participants[event.actor], study.columns[event.question], math.nan)
+
+
+def enter(study: Study, participant: Participant, column: Column, value: float) -> None:
+    question_id = column.question.id  # one string shared by every participant, not one for each event
+    latest = participant.entries.get(question_id, NO_ENTRY)
+    participant.entries[question_id] = study.ledger.add(participant.row, column.index, value, latest)
+
+
+def admits_refusal(study: Study, event: ValueRefused) -> bool:
+    study.participant(event.actor)
+    if event.question is not None:
+        study.column(event.question)
+    return event.id not in study.refused
+
+
+def add_refusal(study: Study, event: ValueRefused) -> None:
+    study.refused[event.id] = event.question

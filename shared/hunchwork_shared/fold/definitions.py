@@ -1,0 +1,106 @@
+"""The owner's rules and questions.
+
+An edit counts whatever has been answered: were it refused here because of someone's answer, erasing
+that person would change the study for everyone. Its writer checks that no stored value is affected,
+and a value that slips in between the check and the edit is dropped rather than misread.
+"""
+
+import math
+from collections.abc import Callable
+
+from hunchwork_shared.errors import Conflict, Invalid
+from hunchwork_shared.events import QuestionDefined, StudyDefined
+from hunchwork_shared.outcomes import Outcome
+from hunchwork_shared.questions import Question, plain
+from hunchwork_shared.study import Column, Participant, Study
+
+_EDITED_MEANWHILE = "Someone else changed the study at the same moment. Try again."
+
+
+def admits_rules(study: Study, event: StudyDefined) -> bool:
+    if event.revision == study.revision + 1:
+        return True
+    if event.rules == study.rules:
+        return False
+    raise Conflict(_EDITED_MEANWHILE)
+
+
+def set_rules(study: Study, event: StudyDefined) -> None:
+    for participant in outcomes_lost(study, event.rules.outcome):
+        del study.labels[participant.id]
+    study.rules, study.revision = event.rules, event.revision
+
+
+def admits_question(study: Study, event: QuestionDefined) -> bool:
+    if not event.question.id:
+        raise Invalid("The question has no id.")
+    column = study.columns.get(event.question.id)
+    if event.revision == (column.revision + 1 if column else 0):
+        return True
+    if column and column.question == event.question:
+        return False
+    raise Conflict(_EDITED_MEANWHILE)
+
+
+def set_question(study: Study, event: QuestionDefined) -> None:
+    question = event.question
+    if column := study.columns.get(question.id):
+        for participant in answers_lost(study, question):
+            study.ledger.values[participant.entries[question.id]] = math.nan
+        column.question, column.revision = question, event.revision
+    else:
+        study.columns[question.id] = Column(len(study.columns), question, event.origin)
+
+
+def outcomes_lost(study: Study, edited: Outcome) -> list[Participant]:
+    """Those whose stored outcome would mean something else, or be impossible, after the edit."""
+    if edited == study.rules.outcome:
+        return []
+    same = edited.means_the_same_as(study.rules.outcome)
+
+    def survives(participant: Participant) -> bool:
+        report = participant.report
+        assert report is not None
+        if report.fields:
+            return edited.from_fields(report.fields) == report.value
+        return not report.readings or edited.from_readings(report.readings) == report.value
+
+    return [
+        participant
+        for participant in map(study.participant, study.labels)
+        if not (
+            same and _passes(edited.check, study.labels[participant.id]) and _passes(survives, participant)
+        )
+    ]
+
+
+def answers_lost(study: Study, edited: Question) -> list[Participant]:
+    """Those whose stored answer would mean something else, or be impossible, after the edit."""
+    same = changed_key(study.columns[edited.id].question, edited) is None
+    values = study.ledger.values
+    return [
+        participant
+        for participant in study.participants.values()
+        if edited.id in participant.entries
+        and not math.isnan(value := values[participant.entries[edited.id]])
+        and not (same and _passes(edited.check, value))
+    ]
+
+
+def changed_key(before: Question, after: Question) -> str | None:
+    """The first key whose edit gives old answers a new meaning. Options may be added at the end."""
+    unchanged = {
+        "type": before.type == after.type,
+        "text": plain(before.text) == plain(after.text),
+        "unit": before.unit == after.unit,
+        "scale": (before.scale or 5) == (after.scale or 5),
+        "options": before.options == after.options[: len(before.options)],
+    }
+    return next((key for key, same in unchanged.items() if not same), None)
+
+
+def _passes(check: Callable[..., bool | None], subject: object) -> bool:
+    try:
+        return check(subject) is not False
+    except Invalid:
+        return False

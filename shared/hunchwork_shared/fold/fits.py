@@ -1,0 +1,39 @@
+"""Published fits, and the questions that a fit found dominant."""
+
+from msgspec.structs import replace
+
+from hunchwork_shared.errors import Conflict
+from hunchwork_shared.events import DominanceFlagged, DominanceReviewed, ModelFitted
+from hunchwork_shared.study import Study
+
+
+def admits_fit(study: Study, event: ModelFitted) -> bool:
+    return event.id not in study.fits
+
+
+def add_fit(study: Study, event: ModelFitted) -> None:
+    study.fits.add(event.id)
+
+
+def admits_flag(study: Study, event: DominanceFlagged) -> bool:
+    return study.column(event.question).dominance is None
+
+
+def flag(study: Study, event: DominanceFlagged) -> None:
+    study.columns[event.question].dominance = "flagged"
+
+
+def admits_review(study: Study, event: DominanceReviewed) -> bool:
+    dominance = study.column(event.question).dominance
+    if dominance == "flagged":
+        return True
+    if dominance == ("approved" if event.approved else "refused"):
+        return False
+    raise Conflict("This question is not waiting for a decision.")
+
+
+def review(study: Study, event: DominanceReviewed) -> None:
+    column = study.columns[event.question]
+    column.dominance = "approved" if event.approved else "refused"
+    if not event.approved:
+        column.question = replace(column.question, retired=True)
