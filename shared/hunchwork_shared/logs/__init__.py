@@ -1,0 +1,34 @@
+"""The event log: durable, append-only, and ordered within each partition."""
+
+import zlib
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+
+class Batch(NamedTuple):
+    """Every record of one partition with a position above `after`, up to and including `end`."""
+
+    partition: int
+    after: int
+    end: int
+    records: Sequence[tuple[int, bytes]]
+
+
+class Log(Protocol):
+    """Positions rise from 1 and may have gaps. Every method raises Unavailable when the log is."""
+
+    identity: str
+    partitions: int
+
+    async def append(self, partition: int, records: Sequence[bytes]) -> int:
+        """Store the records durably and in order; return the position of the last."""
+
+    async def ends(self) -> dict[int, int]:
+        """For each partition, a position at or above that of every acknowledged record."""
+
+    def read(self, after: Mapping[int, int]) -> AsyncGenerator[Batch]:
+        """The records of these partitions above the given positions, then new ones as they come."""
+
+
+def partition_of(study_id: str, log: Log) -> int:
+    return zlib.crc32(study_id.encode()) % log.partitions

@@ -1,0 +1,61 @@
+"""The Kafka topic that holds the log: created to keep events for ever, and refused if it would not."""
+
+import asyncio
+
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import NoError, TopicAlreadyExistsError, for_code
+
+from hunchwork_shared.errors import Invalid
+
+PARTITIONS = 12
+REPLICAS = 3
+
+
+async def prepare_topic(servers: str, topic: str) -> int:
+    """Create the topic unless it exists, check its settings, and return its number of partitions."""
+    admin = AIOKafkaAdminClient(bootstrap_servers=servers)
+    try:
+        await admin.start()
+        if topic not in await admin.list_topics():
+            await _create(admin, topic)
+        # A broker learns of a new topic a moment after the controller has created it.
+        while topic not in await admin.list_topics():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        (described,) = await admin.describe_topics([topic])
+        (response,) = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
+    finally:
+        await admin.close()
+    error_code, message, _, _, entries = response.resources[0]
+    if error_code:
+        raise for_code(error_code)(message)
+    replicas = min(len(partition["replicas"]) for partition in described["partitions"])
+    _check(topic, {name: value for name, value, *_ in entries}, replicas)
+    return len(described["partitions"])
+
+
+async def _create(admin: AIOKafkaAdminClient, topic: str) -> None:
+    brokers = len((await admin.describe_cluster())["brokers"])
+    replicas = min(brokers, REPLICAS)
+    # Every record has its own key, so compaction removes nothing until a tombstone erases one.
+    settings = {"cleanup.policy": "compact", "retention.ms": "-1", "retention.bytes": "-1"}
+    settings |= {"min.insync.replicas": "2"} if replicas == REPLICAS else {"flush.messages": "1"}
+    response = await admin.create_topics([NewTopic(topic, PARTITIONS, replicas, topic_configs=settings)])
+    _, error_code, message = response.topic_errors[0]
+    if for_code(error_code) not in (NoError, TopicAlreadyExistsError):
+        raise for_code(error_code)(message)
+
+
+def _check(topic: str, settings: dict[str, str], replicas: int) -> None:
+    expires = settings["retention.ms"] != "-1" or int(settings["retention.bytes"]) >= 0
+    if "delete" in settings["cleanup.policy"] and expires:
+        raise Invalid(
+            f"The Kafka topic '{topic}' would expire events. "
+            "Set cleanup.policy=compact, retention.ms=-1 and retention.bytes=-1 on it."
+        )
+    # `acks=all` does not fsync: durability comes from a second copy, or from a flush on each write.
+    if min(replicas, int(settings["min.insync.replicas"])) < 2 and settings["flush.messages"] != "1":
+        raise Invalid(
+            f"The Kafka topic '{topic}' could lose acknowledged events in a power cut. "
+            "Give it three replicas and min.insync.replicas=2, or set flush.messages=1."
+        )

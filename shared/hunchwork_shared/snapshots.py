@@ -1,0 +1,62 @@
+"""What each service publishes for the gateway. A snapshot follows from the log and nothing else."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from hunchwork_shared.additive import AdditiveModel
+from hunchwork_shared.authors import digest
+from hunchwork_shared.results import Result
+from hunchwork_shared.study import Status
+
+BUCKETS = 5
+
+
+def bucket_of(participant_id: str) -> int:
+    return int(digest(participant_id)[:8], 16) % BUCKETS
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    service: ClassVar[str]
+    position: int
+
+
+class Distribution(Struct, frozen=True, kw_only=True):
+    answers: int
+    skips: int = 0
+    refused: int = 0
+    # How many chose each level, lowest first; empty for a number.
+    levels: list[int] = []
+    # The 10th, 25th, 50th, 75th and 90th percentiles of a number; otherwise empty.
+    percentiles: list[float] = []
+
+
+class Counts(Snapshot, frozen=True, kw_only=True):
+    service: ClassVar[str] = "ingest"
+    participants: int
+    simulated: int
+    answers: int
+    outcome: Distribution
+    questions: dict[str, Distribution]
+
+
+class Rulings(Snapshot, frozen=True, kw_only=True):
+    service: ClassVar[str] = "moderation"
+    statuses: dict[Status, int]
+
+
+class Routing(Snapshot, frozen=True, kw_only=True):
+    """How often to ask each question, relative to the others. None is above 1, a new one's weight."""
+
+    service: ClassVar[str] = "scheduler"
+    weights: dict[str, float]
+
+
+class Model(Snapshot, frozen=True, kw_only=True):
+    service: ClassVar[str] = "modeler"
+    result: Result
+    # One for each bucket of participants, trained without it; None while too few others have an outcome.
+    predictors: list[AdditiveModel | None]
+
+
+SNAPSHOTS: tuple[type[Snapshot], ...] = (Counts, Rulings, Routing, Model)
