@@ -1,0 +1,56 @@
+"""Projects the matrix into counts and distributions."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hunchwork_shared.service import Owed, Service
+from hunchwork_shared.snapshots import Counts, Distribution
+from hunchwork_shared.study import Study
+
+PERCENTILES = (10, 25, 50, 75, 90)
+
+
+def step(study: Study, now_ms: int) -> Owed:
+    cells = study.ledger.cells()
+    # NumPy sorts 16-bit integers in linear time.
+    order = np.argsort(cells.columns.astype(np.min_scalar_type(len(study.columns))), kind="stable")
+    sizes = np.bincount(cells.columns, minlength=len(study.columns))
+    by_column = np.split(cells.values[order], np.cumsum(sizes))
+    refused = Counter(study.refused.values())
+    questions = {
+        question_id: distribution(by_column[column.index], column.question.levels, refused[question_id])
+        for question_id, column in study.columns.items()
+    }
+    labels = np.fromiter(study.labels.values(), float, len(study.labels))
+    outcome_levels = range(2) if study.rules.outcome.type == "yes_no" else None
+    return Owed(
+        Counts(
+            position=study.position,
+            participants=len(study.participants),
+            simulated=sum(participant.simulated for participant in study.participants.values()),
+            answers=sum(each.answers for each in questions.values()),
+            outcome=distribution(labels, outcome_levels, refused[None]),
+            questions=questions,
+        )
+    )
+
+
+def distribution(replies: NDArray[np.float64], levels: range | None, refused: int) -> Distribution:
+    values = replies[~np.isnan(replies)]
+    by_level, percentiles = [], []
+    if levels:
+        by_level = np.bincount(values.astype(int), minlength=levels.stop)[levels.start :].tolist()
+    elif len(values):
+        percentiles = np.percentile(values, PERCENTILES).tolist()
+    return Distribution(
+        answers=len(values),
+        skips=len(replies) - len(values),
+        refused=refused,
+        levels=by_level,
+        percentiles=percentiles,
+    )
+
+
+INGEST = Service(Counts.service, lambda study: study.position, step, interval_s=0.25)

@@ -1,0 +1,74 @@
+"""One cycle of a live study, and what is published of it."""
+
+import numpy as np
+from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
+
+from hunchwork_modeler.engine import ENGINE_VERSION
+from hunchwork_modeler.engine.cycle import run_cycle
+from hunchwork_modeler.engine.table import Floats, Table
+from hunchwork_modeler.engine.training import additive_model
+from hunchwork_modeler.inputs import Inputs
+from hunchwork_shared.additive import AdditiveModel
+from hunchwork_shared.authors import Author
+from hunchwork_shared.events import Event, ModelFitted
+from hunchwork_shared.model_settings import ModelSettings
+from hunchwork_shared.results import Labels, Result
+from hunchwork_shared.service import Owed
+from hunchwork_shared.snapshots import BUCKETS, Model, bucket_of
+
+# A prediction from fewer people, or a range of fewer, would come close to showing someone's outcome.
+FEWEST_FOR_PREDICTION = 5
+FEWEST_FOR_RANGE = 10
+
+
+def fit_and_publish(inputs: Inputs, now_ms: int) -> Owed:
+    table = inputs.table()
+    # One thread: sums then add up in one order, so a replay gives the same digits.
+    with threadpool_limits(1):
+        result = run_cycle(table, inputs.settings, live=True).result
+        predictors = _predictors(table, inputs.settings)
+    author = Author(inputs.study, Model.service, now_ms)
+    decisions: list[Event] = [
+        author.flags_dominance(question.name)
+        for question in result.questions
+        if question.status == "dominant"
+    ]
+    decisions.append(
+        ModelFitted(
+            **author.envelope(f"fit:{ENGINE_VERSION}.{inputs.last_input}"),
+            last_input=inputs.last_input,
+            engine=str(ENGINE_VERSION),
+            settings=inputs.settings,
+            verdict=result.verdict,
+            examples=result.examples,
+            r2=result.skill.r2,
+            median_abs_error=result.skill.median_abs_error,
+        )
+    )
+    public = _without_individuals(result, table.labels)
+    return Owed(Model(position=inputs.position, result=public, predictors=predictors), decisions)
+
+
+def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | None]:
+    buckets = np.array([bucket_of(participant) for participant in table.examples])
+    return [
+        additive_model(table, others, settings) if len(others) >= FEWEST_FOR_PREDICTION else None
+        for others in (np.flatnonzero(buckets != bucket) for bucket in range(BUCKETS))
+    ]
+
+
+def _without_individuals(result: Result, labels: Floats) -> Result:
+    """In a survey an example is a person, and the ends of the range are two people's outcomes."""
+    questions = [each for each in result.pruned if each.kind == "question"]
+    notes = result.notes
+    if people := len(result.pruned) - len(questions):
+        notes = [
+            *notes,
+            f"{people:,} of the rows were left out of the fit, because it does better without them.",
+        ]
+    middle = None
+    if len(labels) >= FEWEST_FOR_RANGE:
+        low, median, high = (float(f"{each:.3g}") for each in np.percentile(labels, [10, 50, 90]))
+        middle = Labels(median=median, low=low, high=high)
+    return replace(result, labels=middle, pruned=questions, predictions=[], notes=notes)

@@ -1,0 +1,22 @@
+"""Refits a study whenever its data has changed."""
+
+from functools import partial
+
+from hunchwork_modeler.inputs import Inputs
+from hunchwork_shared.service import Job, Owed, Service
+from hunchwork_shared.snapshots import Model
+from hunchwork_shared.study import Study
+
+
+def step(study: Study, now_ms: int) -> Job:
+    return partial(_fit, Inputs.of(study), now_ms)
+
+
+def _fit(inputs: Inputs, now_ms: int) -> Owed:
+    # Imported here, so that only the job's process pays for scikit-learn.
+    from hunchwork_modeler.publication import fit_and_publish
+
+    return fit_and_publish(inputs, now_ms)
+
+
+MODELER = Service(Model.service, lambda study: study.input_position, step, interval_s=1.0)
