@@ -1,0 +1,42 @@
+"""Puts the API and the pages together as one web application."""
+
+import logging
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from hunchwork_gateway import api, pages
+from hunchwork_gateway.api.wire import add_schemas, problem
+from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.pages.rendering import error_page
+from hunchwork_shared.errors import HunchworkError, Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+def create_app(gateway: Gateway) -> FastAPI:
+    app = FastAPI(
+        title="Hunchwork",
+        version=version("hunchwork"),
+        # FastAPI's own documentation pages load from another host.
+        docs_url=None,
+        redoc_url=None,
+        # A trace would hold the token of an owner's login link.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
+        routes=[route for router in (*api.ROUTERS, *pages.ROUTERS) for route in router.routes],
+    )
+    app.state.gateway = gateway
+    app.mount("/static", StaticFiles(packages=[(pages.__name__, "static")]))
+    for kind in (HunchworkError, HTTPException, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, _report)
+    add_schemas(app)
+    return app
+
+
+async def _report(request: Request, error: Exception) -> Response:
+    if isinstance(error, Unavailable):
+        logger.warning("%s", error)
+    return problem(error) if request.scope["path"].startswith("/api/") else error_page(request, error)

@@ -1,0 +1,51 @@
+"""What every transport needs: the studies, the snapshots, and who is asking."""
+
+from hunchwork_gateway.published import Published
+from hunchwork_gateway.rate_limits import Allowance, RateLimits
+from hunchwork_shared.authors import digest, now_ms
+from hunchwork_shared.errors import HunchworkError
+from hunchwork_shared.replica import Replica
+from hunchwork_shared.results import Result, Skill
+from hunchwork_shared.snapshots import Model
+from hunchwork_shared.stores import Store
+from hunchwork_shared.study import Study
+
+
+class NotSignedIn(HunchworkError):
+    """No credential, or one that this study does not know."""
+
+
+class Forbidden(HunchworkError):
+    """A good credential, but not for this."""
+
+
+class Gateway:
+    def __init__(self, replica: Replica, store: Store, limits: RateLimits) -> None:
+        self.replica = replica
+        self.published = Published(store, replica.studies)
+        self.joins = Allowance("people have joined from your network", limits.joins_per_hour, 3600)
+        self.writes = Allowance("answers in a short time", limits.writes_per_minute, 60)
+        self.proposals = Allowance("proposals in a short time", limits.proposals_per_hour, 3600)
+
+    async def study(self, study_id: str) -> Study:
+        if study_id not in self.replica.studies.running:
+            await self.replica.sync(study_id)
+        return self.replica.studies.get(study_id)
+
+    def result(self, study: Study) -> Result:
+        if model := self.published.get(study.id, Model):
+            return model.result
+        unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
+        return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
+
+    async def actor(self, study: Study, token: str | None) -> str:
+        """Whom the token stands for: a participant's id, or the owner."""
+        if not token:
+            raise NotSignedIn("You are not signed in to this study.")
+        key = digest(token)
+        if key not in study.credentials:
+            await self.replica.sync(study.id)
+        credential = study.credentials.get(key)
+        if credential is None or (credential.expires_ms and credential.expires_ms <= now_ms()):
+            raise NotSignedIn("This token or link is not valid for this study, or no longer is.")
+        return credential.actor

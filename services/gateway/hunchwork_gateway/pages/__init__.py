@@ -1,0 +1,5 @@
+"""The web pages. They are plain forms, and work without JavaScript."""
+
+from hunchwork_gateway.pages import answering, joining, owner, proposing, results
+
+ROUTERS = (answering.router, joining.router, proposing.router, results.router, owner.router)

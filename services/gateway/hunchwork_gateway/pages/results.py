@@ -1,0 +1,16 @@
+"""The public results page."""
+
+from fastapi import APIRouter, Request, Response
+
+from hunchwork_gateway.pages.rendering import STUDY, page
+from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.snapshots import Counts
+
+router = APIRouter(prefix=STUDY, include_in_schema=False)
+
+
+@router.get("/results")
+async def results(request: Request, study: str) -> Response:
+    gateway = gateway_of(request)
+    shown = await gateway.study(study)
+    return page("results", shown, result=gateway.result(shown), counts=gateway.published.get(study, Counts))

@@ -1,0 +1,53 @@
+"""What the API and the pages share: reading a request, and the status that an error deserves."""
+
+from fastapi import Request
+from starlette.exceptions import HTTPException
+
+from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
+from hunchwork_gateway.rate_limits import TooFast
+from hunchwork_shared.errors import Conflict, Halted, Invalid, NotFound, Unavailable
+
+MAX_BODY_BYTES = 64 * 1024
+
+_STATUSES: dict[type[Exception], int] = {
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    Invalid: 422,
+    Halted: 503,
+}
+
+
+def gateway_of(request: Request) -> Gateway:
+    gateway: Gateway = request.app.state.gateway
+    return gateway
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+async def read_body(request: Request) -> bytes:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, f"A request may hold up to {MAX_BODY_BYTES // 1024} KB.")
+    return body
+
+
+def describe(error: Exception) -> tuple[int, str, dict[str, str]]:
+    """The status, the sentence and the headers for an error. Internals are never shown."""
+    match error:
+        case HTTPException():
+            return error.status_code, error.detail, dict(error.headers or {})
+        case NotSignedIn():
+            return 401, str(error), {"WWW-Authenticate": "Bearer"}
+        case TooFast():
+            return 429, str(error), {"Retry-After": str(error.retry_after_s)}
+        case Unavailable():
+            sentence = "The study cannot be reached just now. Try again: nothing is counted twice."
+            return 503, sentence, {"Retry-After": "2"}
+    if status := _STATUSES.get(type(error)):
+        return status, str(error), {}
+    return 500, "Something went wrong on our side.", {}
