@@ -1,1 +1,18 @@
 """Hunchwork: a crowd proposes what predicts an outcome, and a model says which hunches hold."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hunchwork_modeler.estimator import CrowdRegressor
+
+__all__ = ["CrowdRegressor"]
+
+# Imported on first use: scikit-learn alone takes a second, and `hunchwork --help` passes through here.
+_HOMES = {"CrowdRegressor": "hunchwork_modeler.estimator"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hunchwork' has no attribute '{name}'")
+    return resolve_name(f"{_HOMES[name]}:{name}")

@@ -1,0 +1,67 @@
+"""The options that several commands share. Each can also be set as a HUNCHWORK_* variable."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Storage
+
+Command = Callable[..., None]
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _setting(name: str, help_text: str, **details: Any) -> Callable[[Command], Command]:
+    variable = "HUNCHWORK_" + name.removeprefix("--").replace("-", "_").upper()
+    details.setdefault("show_default", True)
+    return click.option(name, envvar=variable, show_envvar=True, help=help_text, **details)
+
+
+def _gathered_as(
+    argument: str, shape: type[Any], *options: Callable[[Command], Command]
+) -> Callable[[Command], Command]:
+    """A decorator that adds the options, and hands the command their values as one object."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gathering(**values: Any) -> None:
+            gathered = shape(**{field.name: values.pop(field.name) for field in fields(shape)})
+            command(**values, **{argument: gathered})
+
+        decorated: Command = gathering
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+with_storage = _gathered_as(
+    "storage",
+    Storage,
+    _setting(
+        "--data",
+        "The folder of the embedded log.",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        show_default=str(DEFAULT_DATA),
+    ),
+    _setting("--kafka", "Keep the log on Kafka instead.", metavar="HOST:PORT"),
+    _setting("--topic", "The Kafka topic.", default=Storage.topic),
+    _setting("--redis", "Where services on Kafka keep their snapshots.", metavar="URL"),
+)
+
+_POSITIVE = click.IntRange(min=1)
+with_listening = _gathered_as(
+    "listening",
+    Listening,
+    _setting("--host", "The address to listen on.", default="127.0.0.1"),
+    _setting("--port", "0 picks a free one.", type=click.IntRange(0, 65535), show_default=str(DEFAULT_PORT)),
+    _setting("--rate-limits", "Off is for load tests.", type=bool, default="on", metavar="on|off"),
+    _setting("--joins-per-hour", "From one address.", type=_POSITIVE, default=1000),
+    _setting("--writes-per-minute", "By one participant.", type=_POSITIVE, default=600),
+    _setting("--proposals-per-hour", "By one participant.", type=_POSITIVE, default=60),
+)

@@ -1,0 +1,1 @@
+"""The demo: a BMI study, and a simulated crowd that replays a public survey (see CREDIT.md)."""

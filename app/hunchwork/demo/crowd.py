@@ -1,0 +1,101 @@
+"""A simulated crowd. It uses the HTTP API as anyone would, and gives real people's answers."""
+
+import asyncio
+import csv
+import random
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import httpx
+from msgspec.structs import replace
+
+from hunchwork.commands.init import template_text
+from hunchwork_shared.questions import Question
+from hunchwork_shared.study import Study
+from hunchwork_shared.study_file import StudyFile, parse_study
+
+FOLDER = Path(__file__).parent
+SEED_QUESTIONS = 2
+# The first people come at once, so that there is a model to look at. The rest trickle in.
+EARLY_PEOPLE = 60
+PAUSE_S = 0.5
+PEOPLE_PER_PROPOSAL = 4
+# Each newcomer also brings an earlier participant back for the questions proposed since.
+RETURNS_AFTER = 60
+
+
+def _questions() -> list[dict[str, Any]]:
+    questions: list[dict[str, Any]] = tomllib.loads((FOLDER / "questions.toml").read_text("utf-8"))[
+        "questions"
+    ]
+    return questions
+
+
+def demo_study() -> StudyFile:
+    return replace(
+        parse_study(template_text("bmi")),
+        id="bmi-demo",
+        description=(
+            "This is a demo. Apart from you the crowd is simulated: it replays answers that smokers gave "
+            "in the 1970s to the US National Health and Nutrition Examination Survey (NHEFS extract)."
+        ),
+        consent="This is a demo, so feel free to make up your answers. They stay on the machine that runs it.",
+        moderation="auto",
+        questions=tuple(Question(**question) for question in _questions()[:SEED_QUESTIONS]),
+    )
+
+
+class SimulatedParticipant:
+    def __init__(self, client: httpx.AsyncClient, row: dict[str, str]) -> None:
+        self._client, self._row = client, row
+        self._headers: dict[str, str] = {}
+
+    async def join(self) -> None:
+        joined = await self._call("POST", "participants", {"consent": True, "simulated": True})
+        self._headers = {"Authorization": f"Bearer {joined['token']}"}
+        fields = {name: float(self._row[name]) for name in ("height_cm", "weight_kg")}
+        await self._call("PUT", "me/outcome", {"fields": fields})
+
+    async def propose(self, question: dict[str, Any]) -> bool:
+        """False if they have no answer of their own to give."""
+        if answer := self._row[question["id"]]:
+            await self._call("POST", "me/proposals", {**question, "answer": float(answer)})
+        return bool(answer)
+
+    async def answer_all(self, column_by_text: dict[str, str]) -> None:
+        """They skip what the survey did not ask, such as a visitor's question: nothing is made up."""
+        task = (await self._call("GET", "me/next"))["task"]
+        while task:
+            answer = self._row.get(column_by_text.get(task["question"]["text"], ""))
+            reply = {"task": task["id"], "value": float(answer) if answer else None}
+            task = (await self._call("POST", "me/answers", reply))["next"]
+
+    async def _call(self, method: str, path: str, body: object = None) -> Any:
+        response = await self._client.request(method, path, json=body, headers=self._headers)
+        return response.raise_for_status().json()
+
+
+async def simulate_crowd(url: str, study: Study) -> None:
+    rows = list(csv.DictReader((FOLDER / "nhefs.csv").read_text("utf-8").splitlines()))
+    column_by_text = {question["text"]: question["id"] for question in _questions()}
+    # A demo that was kept goes on from where it stopped, so that nobody is replayed twice.
+    del rows[: sum(each.simulated for each in study.participants.values())]
+    proposed = {proposal.question.text for proposal in study.proposals.values()}
+    hunches = [each for each in _questions()[SEED_QUESTIONS:] if each["text"] not in proposed]
+    random.Random(0).shuffle(hunches)
+    crowd: list[SimulatedParticipant] = []
+    async with httpx.AsyncClient(
+        base_url=f"{url}/api/v1/studies/{study.id}/", trust_env=False, timeout=30
+    ) as client:
+        for arrival, row in enumerate(rows):
+            person = SimulatedParticipant(client, row)
+            crowd.append(person)
+            await person.join()
+            if hunches and arrival % PEOPLE_PER_PROPOSAL == 0 and await person.propose(hunches[-1]):
+                hunches.pop()
+            await person.answer_all(column_by_text)
+            if arrival >= RETURNS_AFTER:
+                await crowd[arrival - RETURNS_AFTER].answer_all(column_by_text)
+            if arrival >= EARLY_PEOPLE:
+                await asyncio.sleep(PAUSE_S)

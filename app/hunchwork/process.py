@@ -1,0 +1,152 @@
+"""The one place that wires services, a log, a store and a runner into a running process."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import AsyncExitStack, suppress
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+import uvicorn
+from fastapi import FastAPI
+
+from hunchwork.server import add_health_routes, listen, serve_http, url_of
+from hunchwork.settings import DEFAULT_PORT, Listening, Storage
+from hunchwork.storage import following, open_log, open_store
+from hunchwork.studies import define_studies
+from hunchwork_gateway.app import create_app
+from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.ownership import issue_owner_token
+from hunchwork_gateway.pages.owner import login_path
+from hunchwork_gateway.rate_limits import RateLimits
+from hunchwork_shared.batching import TIMEOUT_S
+from hunchwork_shared.errors import Invalid, Unavailable
+from hunchwork_shared.fold import Studies
+from hunchwork_shared.logs import Log
+from hunchwork_shared.replica import Replica
+from hunchwork_shared.runners.embedded import run_embedded
+from hunchwork_shared.service import Service
+from hunchwork_shared.stores import Store
+from hunchwork_shared.study_file import StudyFile
+
+# Run beside the gateway, and given its URL and its studies.
+Companion = Callable[[str, Studies], Coroutine[Any, Any, None]]
+
+
+class Process:
+    def __init__(
+        self, services: Sequence[str], studies: Sequence[StudyFile], listening: Listening, storage: Storage
+    ) -> None:
+        if bool(storage.kafka) != bool(storage.redis):
+            raise Invalid("--kafka and --redis go together: give both, or neither for the embedded log.")
+        self._has_gateway = "gateway" in services
+        self._workers: list[Service] = [
+            resolve_name(f"hunchwork_{name}.service:{name.upper()}") for name in services if name != "gateway"
+        ]
+        self._studies, self._listening, self._storage = studies, listening, storage
+        self._stop, self._workers_started = asyncio.Event(), asyncio.Event()
+        self._serving = False
+
+    def run(self, companion: Companion | None = None) -> None:
+        """Run until SIGINT or SIGTERM. If any part fails, the whole process stops with its error."""
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        fastest_loop = uvicorn.Config("", log_config=None).get_loop_factory()
+        with asyncio.Runner(loop_factory=fastest_loop) as runner, suppress(asyncio.CancelledError):
+            runner.run(self._run(companion))
+
+    async def _run(self, companion: Companion | None) -> None:
+        self._stop_on_signals()
+        async with AsyncExitStack() as stack:
+            listener = self._listen()
+            log = await stack.enter_async_context(open_log(self._storage))
+            store = await stack.enter_async_context(open_store(self._storage, log))
+            replica = await stack.enter_async_context(following(log)) if self._has_gateway else None
+            await self._define_studies(log, replica)
+            tasks = await stack.enter_async_context(asyncio.TaskGroup())
+
+            def start(work: Coroutine[Any, Any, None]) -> None:
+                stack.callback(tasks.create_task(work).cancel)
+
+            start(self._run_workers(log, replica, store))
+            app = FastAPI(openapi_url=None)
+            if replica and listener:
+                gateway = Gateway(replica, store, self._rate_limits())
+                app = create_app(gateway)
+                start(gateway.published.keep_fresh())
+                await _announce(replica, url_of(listener))
+                if companion:
+                    start(companion(url_of(listener), replica.studies))
+            elif listener:
+                click.echo(f"The {self._workers[0].name} service reports its health at {url_of(listener)}")
+            add_health_routes(app, lambda: self._is_ready(log))
+            gc.freeze()  # all that exists now lives as long as the process; collections need not walk it
+            self._serving = True
+            await (serve_http(app, listener, self._stop) if listener else self._stop.wait())
+
+    def _stop_on_signals(self) -> None:
+        loop, main = asyncio.get_running_loop(), asyncio.current_task()
+        assert main is not None
+
+        def stop() -> None:
+            if self._serving and not self._stop.is_set():
+                self._stop.set()
+            else:
+                main.cancel()
+
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop))
+
+    def _listen(self) -> socket.socket | None:
+        host, port = self._listening.host, self._listening.port
+        if port is None:
+            return listen(host, DEFAULT_PORT) if self._has_gateway else None
+        return listen(host, port)
+
+    async def _define_studies(self, log: Log, replica: Replica | None) -> None:
+        if replica:
+            await define_studies(replica, self._studies)
+        elif self._studies:
+            async with following(log) as briefly:
+                await define_studies(briefly, self._studies)
+
+    async def _run_workers(self, log: Log, replica: Replica | None, store: Store) -> None:
+        if self._workers and self._storage.kafka:
+            from hunchwork_shared.logs.kafka import KafkaLog
+            from hunchwork_shared.runners.kafka import KafkaRunner
+
+            assert isinstance(log, KafkaLog)
+            await KafkaRunner(self._workers, log, store, joined=self._workers_started).run()
+        elif replica:
+            self._workers_started.set()
+            await run_embedded(self._workers, replica, store)
+
+    def _rate_limits(self) -> RateLimits:
+        given = self._listening
+        if not given.rate_limits:
+            return RateLimits()
+        return RateLimits(given.joins_per_hour, given.writes_per_minute, given.proposals_per_hour)
+
+    async def _is_ready(self, log: Log) -> bool:
+        try:
+            await asyncio.wait_for(log.ends(), TIMEOUT_S)
+        except (TimeoutError, Unavailable):
+            return False
+        return self._workers_started.is_set()
+
+
+async def _announce(replica: Replica, url: str) -> None:
+    lines = [f"Hunchwork is running at {url}"]
+    for study in list(replica.studies.running.values()):
+        token = await issue_owner_token(replica, study.id)
+        lines += [
+            f"\n{study.rules.title}",
+            f"  Take part:    {url}/s/{study.id}",
+            f"  Owner login:  {url}{login_path(study.id, token)}",
+        ]
+    if not replica.studies.running:
+        lines.append("It has no study yet. Write one with `hunchwork init`, and serve that file.")
+    click.echo("\n".join(lines))

@@ -1,0 +1,27 @@
+"""Where a process keeps its data, and how it listens."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_DATA = Path("hunchwork-data")
+DEFAULT_PORT = 8000
+
+
+@dataclass(frozen=True)
+class Storage:
+    """The log is on Kafka if `kafka` is given, and otherwise in the `data` folder."""
+
+    data: Path | None = None
+    kafka: str | None = None
+    topic: str = "hunchwork.events"
+    redis: str | None = None
+
+
+@dataclass(frozen=True)
+class Listening:
+    host: str
+    port: int | None
+    rate_limits: bool
+    joins_per_hour: int
+    writes_per_minute: int
+    proposals_per_hour: int

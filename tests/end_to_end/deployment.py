@@ -1,0 +1,121 @@
+"""Hunchwork as real processes, started with the commands that users run."""
+
+import os
+import re
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+
+WORKERS = ("ingest", "moderation", "scheduler", "modeler")
+HUNCHWORK = (sys.executable, "-m", "hunchwork")
+PATIENCE_S = 120
+
+
+def eventually(look):
+    """The first true value that `look` returns."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (seen := look()):
+        assert time.monotonic() < deadline, f"gave up waiting for {look}"
+        time.sleep(0.1)
+    return seen
+
+
+class Deployment:
+    """Embedded, or on Kafka: there as five separate processes, unless `together`."""
+
+    def __init__(self, folder, kafka=None, redis=None, together=False):
+        self.folder, self.separate = folder, bool(kafka) and not together
+        self.settings = {"DATA": str(folder / "data"), "RATE_LIMITS": "off"}
+        if kafka:
+            self.settings |= {"KAFKA": kafka, "REDIS": redis, "TOPIC": f"test-{secrets.token_hex(4)}"}
+        self.processes, self.port = {}, 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for name in list(self.processes):
+            self.kill(name)
+        for log in self.folder.glob("*.log"):
+            print(f"--- {log.name}\n{log.read_text()[-4000:]}", file=sys.stderr)
+
+    @property
+    def environment(self):
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("HUNCHWORK_")}
+        return inherited | {f"HUNCHWORK_{name}": value for name, value in self.settings.items()}
+
+    def command(self, *arguments):
+        return subprocess.run(
+            [*HUNCHWORK, *arguments], cwd=self.folder, env=self.environment, capture_output=True, text=True
+        )
+
+    def start(self, study):
+        (self.folder / "study.toml").write_text(study)
+        for worker in WORKERS if self.separate else ():
+            self.spawn(worker, *HUNCHWORK, "run", worker)
+        self.start_gateway()
+        return self
+
+    def start_gateway(self):
+        mode = ("run", "gateway") if self.separate else ("serve",)
+        self.spawn("gateway", *HUNCHWORK, *mode, "study.toml", "--port", str(self.port))
+        self.await_gateway()
+
+    def await_gateway(self):
+        def printed_link():
+            assert self.processes["gateway"].poll() is None, self.output("gateway")
+            return re.search(
+                r"(http://[\d.]+:(\d+))/s/([\w-]+)/owner/login\?token=(\S+)\n", self.output("gateway")
+            )
+
+        self.login_link, (self.url, self.port, study, token) = (
+            (link := eventually(printed_link))[0],
+            link.groups(),
+        )
+        self.page, self.api = f"{self.url}/s/{study}", f"{self.url}/api/v1/studies/{study}"
+        self.http = httpx.Client(base_url=self.api, trust_env=False, timeout=30)
+        self.owner = Caller(self.http, token)
+
+    def spawn(self, name, *command):
+        with (self.folder / f"{name}.log").open("w") as log:
+            self.processes[name] = subprocess.Popen(
+                command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+            )
+
+    def output(self, name):
+        return (self.folder / f"{name}.log").read_text()
+
+    def kill(self, name):
+        process = self.processes.pop(name)
+        with suppress(ProcessLookupError):
+            process.kill()
+        process.wait()
+
+    def join(self, outcome):
+        person = Caller(self.http, self.http.post("/participants", json={"consent": True}).json()["token"])
+        person("PUT", "/me/outcome", value=outcome)
+        return person
+
+    def model(self):
+        return self.http.get("/model").raise_for_status().json()
+
+
+class Caller:
+    def __init__(self, http, token):
+        self.http, self.token = http, token
+
+    def __call__(self, method, path, **body):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        response = self.http.request(method, path, json=body or None, headers=headers)
+        assert response.is_success, response.text
+        return response.json()
+
+    def answer_all(self, value_for):
+        reply = {"next": self("GET", "/me/next")["task"]}
+        while task := reply["next"]:
+            reply = self("POST", "/me/answers", task=task["id"], value=value_for(task["question"]))
+        return reply
