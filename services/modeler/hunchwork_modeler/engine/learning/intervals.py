@@ -1,22 +1,56 @@
 """Intervals around forecasts, sized by the errors made on unseen examples."""
 
-import math
-
 import numpy as np
+from scipy import stats
 
 from hunchwork_modeler.engine.learning.sample import Forecast, Sample
 from hunchwork_modeler.engine.table import Floats
 
+# With this many errors, their own quantile counts as much as the one that a bell curve would have.
+ERRORS_FOR_QUANTILE = 40
+WILD = 3.0
+
 
 class Intervals:
+    """Conformal intervals: each reach is stretched by what it took to cover enough of the errors."""
+
     def __init__(self, sample: Sample, unseen: Forecast) -> None:
-        errors = np.abs(sample.y - unseen.value) / unseen.spread
-        self._errors = np.sort(errors[np.isfinite(errors)])
+        error = sample.y - unseen.value
+        reach = unseen.spread * (1 + np.sign(error) * unseen.lean)
+        stretch = np.divide(np.abs(error), reach, out=np.full(len(error), np.nan), where=reach > 0)
+        stretch[error == 0] = 0
+        # Copies of an example repeat one error.
+        stretch = stretch[np.unique(sample.group_numbers(), return_index=True)[1]]
+        self._stretches = stretch[np.isfinite(stretch)]
+        self._least = 0.0 if (sample.y >= 0).all() else -np.inf
+        self._most = 1.0 if np.isin(sample.y, (0, 1)).all() else np.inf
 
     def around(self, forecast: Forecast, confidence: float) -> Floats | None:
         """Low and high, shape (rows, 2), or None if too few examples back this confidence."""
-        rank = math.ceil(round(confidence * (len(self._errors) + 1), 9))
-        if rank > len(self._errors):
+        if (
+            round(confidence * (len(self._stretches) + 1), 9) > len(self._stretches)
+            or len(self._stretches) < 2
+        ):
             return None
-        reach = self._errors[rank - 1] * forecast.spread
-        return np.column_stack([forecast.value - reach, forecast.value + reach])
+        reach = self._stretch(confidence) * forecast.spread
+        low = np.maximum(
+            forecast.value - reach * (1 - forecast.lean), np.minimum(self._least, forecast.value)
+        )
+        high = np.minimum(
+            forecast.value + reach * (1 + forecast.lean), np.maximum(self._most, forecast.value)
+        )
+        return np.column_stack([low, high])
+
+    def _stretch(self, confidence: float) -> float:
+        """A quantile of a few errors is little more than their maximum, so Student's t steadies it."""
+        count = len(self._stretches)
+        # One wild error would otherwise set the width of every interval.
+        stretches = np.minimum(
+            self._stretches, max(WILD * np.quantile(self._stretches, 0.75), np.sort(self._stretches)[-2])
+        )
+        seen = np.quantile(stretches, confidence, method="weibull")
+        bell = np.sqrt(
+            np.mean(np.minimum(stretches, WILD * np.quantile(stretches, 0.75)) ** 2)
+        ) * stats.t.ppf((1 + confidence) / 2, count)
+        trust = count / (count + ERRORS_FOR_QUANTILE)
+        return float(trust * seen + (1 - trust) * bell)

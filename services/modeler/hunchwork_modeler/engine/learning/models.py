@@ -1,34 +1,66 @@
 """The models that a study can name."""
 
+from collections.abc import Callable
 from functools import partial
+from math import isqrt
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
 
+from hunchwork_modeler.engine.learning.crowd import fit_crowd
+from hunchwork_modeler.engine.learning.plain import AnyRegressor, ZeroFilledRegression, seeded
+from hunchwork_modeler.engine.learning.probability import Calibration
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner, Sample
+from hunchwork_modeler.engine.learning.sparse_forest import SparseForest
 from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.model_settings import ModelName
+
+CALIBRATION_FOLDS = 3
 
 
 def learner_for(model: ModelName | BaseEstimator, seed: int, binary: bool) -> Learner:
     """With `binary`, the labels are 0 and 1 and the predictions are probabilities."""
-    return partial(Ridge, binary=binary)
+    if model == "crowd":
+        return partial(fit_crowd, seed=seed, binary=binary)
+    learner = _plain_learner(model, seed)
+    return partial(Calibrated, learner=learner, seed=seed) if binary else learner
 
 
-class Ridge(Fitted):
-    def __init__(self, sample: Sample, binary: bool) -> None:
-        seen = np.maximum(np.isfinite(sample.X).sum(axis=0), 1)
-        self.centre = np.nansum(sample.X, axis=0) / seen
-        self.scale = np.sqrt(np.nansum((sample.X - self.centre) ** 2, axis=0) / seen) + 1e-12
-        Z = self._scores(sample.X)
-        self.mean, self.spread, self.binary = sample.y.mean(), sample.y.std() + 1e-12, binary
-        self.weights = np.linalg.solve(
-            Z.T @ Z + (1 + len(Z.T)) * np.eye(len(Z.T)), Z.T @ (sample.y - self.mean)
-        )
+def _plain_learner(model: ModelName | BaseEstimator, seed: int) -> Learner:
+    if not isinstance(model, str):
+        return partial(AnyRegressor, regressor=seeded(model, seed))
+    if model == "linear":
+        return ZeroFilledRegression
+    if model == "boosting":
+        return partial(AnyRegressor, regressor=HistGradientBoostingRegressor(random_state=seed))
+    inner: dict[str, Callable[[int], BaseEstimator]] = {
+        "sparse-trees": lambda rows: DecisionTreeRegressor(
+            min_samples_leaf=isqrt(rows) // 2, random_state=seed
+        ),
+        "sparse-ridge": lambda _: Ridge(),
+        "sparse-kernel": lambda _: KernelRidge(kernel="rbf"),
+        "sparse-neighbours": lambda rows: KNeighborsRegressor(isqrt(rows)),
+    }
+    return partial(SparseForest, inner=inner[model], seed=seed)
 
-    def _scores(self, X: Floats) -> Floats:
-        return np.nan_to_num(np.clip((X - self.centre) / self.scale, -3, 3))
+
+class Calibrated(Fitted):
+    """Any model of a yes/no outcome, with its estimates turned into probabilities."""
+
+    def __init__(self, sample: Sample, learner: Learner, seed: int) -> None:
+        self._model = learner(sample)
+        self.coefficients = self._model.coefficients
+        fold = sample.folds(CALIBRATION_FOLDS, seed)
+        unseen = np.full(len(sample), sample.y.mean())
+        for held in (fold == each for each in np.unique(fold) if fold.any()):
+            part = sample.rows(held)
+            unseen[held] = learner(sample.rows(~held)).predict(part.X, part.variance)
+        self._calibration = Calibration(unseen, sample.y)
 
     def forecast(self, X: Floats, variance: Floats | None = None) -> Forecast:
-        value = self.mean + self._scores(X) @ self.weights
-        return Forecast(np.clip(value, 0, 1) if self.binary else value, np.full(len(X), self.spread))
+        return self._calibration.forecast(self._model.predict(X, variance))

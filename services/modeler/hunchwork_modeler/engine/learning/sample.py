@@ -51,6 +51,25 @@ class Sample:
             return np.arange(len(self))
         return np.unique(self.groups, return_inverse=True)[1]
 
+    def folds(self, count: int, seed: int) -> Indices:
+        """Each row's fold, from 0, drawn without a look at the labels."""
+        group = self.group_numbers()
+        return np.asarray(np.random.default_rng(seed).permutation(group.max(initial=-1) + 1)[group] % count)
+
+    def without_copies(self) -> "Sample":
+        """One row for each group, with its mean label and, in each cell, the first answer that it has."""
+        group = self.group_numbers()
+        copies = np.bincount(group)
+        if len(copies) == len(self):
+            return self
+        last = len(self) - 1
+        giver = np.full((len(copies), self.X.shape[1]), last)
+        np.minimum.at(giver, group, np.where(np.isnan(self.X), last, np.arange(len(self))[:, None]))
+        own = group[giver] == np.arange(len(copies))[:, None]
+        X = np.where(own, np.take_along_axis(self.X, giver, axis=0), np.nan)
+        variance = None if self.variance is None else np.take_along_axis(self.variance, giver, axis=0)
+        return Sample(X, np.bincount(group, self.y) / copies, self.categorical, variance)
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -58,6 +77,8 @@ class Forecast:
 
     value: Floats
     spread: Floats
+    # From -1 to 1: errors reach `spread * (1 + lean)` above the value and `spread * (1 - lean)` below.
+    lean: Floats | float = 0.0
 
 
 class Fitted(ABC):

@@ -35,27 +35,26 @@ def validate(sample: Sample, fit_on: FitOn, seed: int) -> Validation:
     """Call `fit_on` once for each fold. Too few examples give NaN predictions and no skill."""
     fold = assign_folds(sample, seed)
     folds = len(np.unique(fold))
-    predicted, spread, baseline = np.full((3, len(sample)), np.nan)
+    predicted, spread, lean, baseline = np.full((4, len(sample)), np.nan)
     if folds < FEWEST_EXAMPLES:
         skill = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
     else:
         for held in (fold == each for each in range(folds)):
             forecast = fit_on(np.flatnonzero(~held))(np.flatnonzero(held))
-            predicted[held], spread[held] = forecast.value, forecast.spread
+            predicted[held], spread[held], lean[held] = forecast.value, forecast.spread, forecast.lean
             baseline[held] = sample.y[~held].mean()
         method: Method = "jackknife" if folds > sample.group_numbers().max() else "folds"
         skill = skill_of(method, sample.y, predicted, baseline)
-    return Validation(predicted, baseline, fold, skill, Intervals(sample, Forecast(predicted, spread)))
+    return Validation(predicted, baseline, fold, skill, Intervals(sample, Forecast(predicted, spread, lean)))
 
 
 def assign_folds(sample: Sample, seed: int) -> Indices:
     """Each row's fold, from 0. It never depends on the labels."""
-    group = sample.group_numbers()
-    groups = int(group.max(initial=-1)) + 1
-    if groups <= LARGEST_JACKKNIFE:
-        return group
-    folds = 10 if groups <= 500 else 5
-    return np.random.default_rng(seed).permutation(groups)[group] % folds
+    examples = int(sample.group_numbers().max(initial=0)) + 1
+    if examples <= LARGEST_JACKKNIFE:
+        return sample.group_numbers()
+    # The more examples there are, the less a model loses by missing a share of them.
+    return sample.folds(10 if examples <= 400 else 5 if examples <= 5000 else 3, seed)
 
 
 def skill_of(method: Method, labels: Floats, predicted: Floats, baseline: Floats) -> Skill:

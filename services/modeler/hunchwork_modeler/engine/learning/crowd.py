@@ -1,0 +1,83 @@
+"""The default model. docs/models.md walks through its steps."""
+
+import numpy as np
+from scipy.special import softmax
+
+from hunchwork_modeler.engine.learning import correlations, outcome
+from hunchwork_modeler.engine.learning.blanks import Rows, blocks
+from hunchwork_modeler.engine.learning.columns import varies
+from hunchwork_modeler.engine.learning.kernel import LANDMARKS
+from hunchwork_modeler.engine.learning.probability import Calibration
+from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Sample
+from hunchwork_modeler.engine.learning.scores import Scores
+from hunchwork_modeler.engine.learning.surface import Surface
+from hunchwork_modeler.engine.table import Floats, Indices
+
+# Their correlations take time as the cube of their number, so a wider table gives its most promising.
+MOST_COLUMNS = 700
+RANKED_LOG_ODDS = 1.0
+MOST_LEAN = 0.8
+
+
+class LabelsOnly(Fitted):
+    """For a sample in which the labels or the answers never vary."""
+
+    def __init__(self, y: Floats, binary: bool) -> None:
+        y = outcome.without_absurd(y)
+        self._value = (y.sum() + 0.5) / (len(y) + 1) if binary else y.mean()
+        self._spread = y.std()
+
+    def forecast(self, X: Floats, variance: Floats | None = None) -> Forecast:
+        return Forecast(np.full(len(X), self._value), np.full(len(X), self._spread))
+
+
+def fit_crowd(sample: Sample, seed: int, binary: bool) -> Fitted:
+    sample = sample.without_copies()
+    if not varies(sample.X).any() or not np.ptp(outcome.without_absurd(sample.y)):
+        return LabelsOnly(sample.y, binary)
+    return CrowdModel(sample, seed, binary)
+
+
+class CrowdModel(Fitted):
+    def __init__(self, sample: Sample, seed: int, binary: bool) -> None:
+        literal = outcome.without_lone_absurd(sample.y)
+        scales = [outcome.OutcomeScale(outcome.without_absurd(sample.y), outcome.RANK_SHARE)]
+        if not binary:
+            scales.append(outcome.OutcomeScale(literal, rank_share=0))
+        self._scores = Scores(sample)
+        Z = self._scores.of(sample.X)
+        self._kept: Indices | slice = slice(None)
+        if Z.shape[1] > MOST_COLUMNS:
+            self._kept = np.argsort(-correlations.with_outcome(Z, scales[0].scores)[1])[:MOST_COLUMNS]
+        self._correlation = correlations.among_questions(Z[:, self._kept])
+        rows = self._rows(Z, sample.variance)
+        landmarks = np.sort(np.random.default_rng(seed).permutation(len(sample))[:LANDMARKS])
+        self._surfaces = [Surface(rows, scale, landmarks) for scale in scales]
+        left_out = np.array([surface.left_out for surface in self._surfaces])
+        self._shares = _shares(left_out - literal[landmarks])
+        self._calibration = Calibration(left_out[0], sample.y[landmarks]) if binary else None
+        self._least = 0.0 if sample.y.min() >= 0 else -np.inf
+
+    def _rows(self, Z: Floats, variance: Floats | None) -> Rows:
+        noise = None if variance is None else self._scores.noise(variance)[:, self._kept]
+        return Rows(Z[:, self._kept], noise, self._correlation)
+
+    def forecast(self, X: Floats, variance: Floats | None = None) -> Forecast:
+        outlook = np.empty((3, len(X)))
+        for block in blocks(len(X)):
+            rows = self._rows(self._scores.of(X[block]), None if variance is None else variance[block])
+            outlook[:, block] = np.tensordot(self._shares, [each.outlook(rows) for each in self._surfaces], 1)
+        value, low, high = outlook
+        if self._calibration:
+            return self._calibration.forecast(value)
+        lean = np.divide(high + low - 2 * value, high - low, out=np.zeros(len(X)), where=high > low)
+        return Forecast(
+            np.maximum(value, self._least), (high - low) / 2, np.clip(lean, -MOST_LEAN, MOST_LEAN)
+        )
+
+
+def _shares(errors: Floats) -> Floats:
+    """Each surface's share, by the tempered Laplace likelihood of its errors on rows left out."""
+    belief = -0.5 * errors.shape[1] * np.log(np.abs(errors).mean(axis=1) + 1e-300)
+    belief[0] += RANKED_LOG_ODDS
+    return np.asarray(softmax(belief))

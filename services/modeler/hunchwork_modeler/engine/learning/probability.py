@@ -1,0 +1,40 @@
+"""From a model's estimates of a yes/no outcome to probabilities that come true as often as they say."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from hunchwork_modeler.engine.learning.sample import Forecast
+from hunchwork_modeler.engine.table import Floats
+
+NEWTON_STEPS = 25
+SLOPE_PRECISION = 4.0
+USUAL_SLOPE = 0.9
+
+
+class Calibration:
+    """A logistic curve through estimates made on unseen examples (Platt's scaling).
+
+    The estimates are scaled so that at slope 1 the curve is tangent to them at the base rate. A prior near
+    that slope keeps a few examples from making the curve a step, or turning it upside down.
+    """
+
+    def __init__(self, unseen: Floats, y: Floats) -> None:
+        self._rate = (y.sum() + 0.5) / (len(y) + 1)
+        design, prior = self._design(unseen), np.array([logit(self._rate), USUAL_SLOPE])
+        precision = np.diag([0.1, SLOPE_PRECISION])
+        self._curve = prior * [1, 0]
+        for _ in range(NEWTON_STEPS):
+            p = expit(design @ self._curve)
+            gradient = (y - p) @ design - precision @ (self._curve - prior)
+            step = np.linalg.solve(design.T * (p * (1 - p)) @ design + precision, gradient)
+            self._curve = self._curve + step / max(1, np.abs(step).max())
+            if np.abs(step).max() < 1e-6:
+                break
+
+    def _design(self, estimates: Floats) -> Floats:
+        tangent = (np.clip(estimates, -1, 2) - self._rate) / (self._rate * (1 - self._rate))
+        return np.column_stack([np.ones(len(estimates)), tangent])
+
+    def forecast(self, estimates: Floats) -> Forecast:
+        p = expit(self._design(estimates) @ self._curve)
+        return Forecast(p, np.sqrt(p * (1 - p)) + 1e-9)

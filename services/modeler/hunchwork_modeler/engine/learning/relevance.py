@@ -1,0 +1,54 @@
+"""How much each column is expected to matter, which sets its share of the kernel."""
+
+import numpy as np
+
+from hunchwork_modeler.engine.learning import correlations
+from hunchwork_modeler.engine.learning.blanks import Rows
+from hunchwork_modeler.engine.learning.columns import mean_and_deviation, zero_blanks
+from hunchwork_modeler.engine.learning.kernel import Points
+from hunchwork_modeler.engine.table import Floats
+
+# With this many examples, what a column adds to the others counts as much as what it predicts alone.
+EXAMPLES_FOR_JOINT = 400
+JOINT_ROUNDS = 3
+BEND = 0.25
+MOST_BENDS = 40
+CONSENSUS = 3.0
+KIN = 0.5
+
+
+class Relevance:
+    def __init__(self, rows: Rows, y: Floats) -> None:
+        Z, expected = rows.scores, rows.expected
+        alone, square = correlations.with_outcome(Z, y)
+        self._usual_size = mean_and_deviation(np.abs(Z))[0]
+        # A question can matter at both its ends and have no correlation at all.
+        square += correlations.with_outcome(np.abs(Z) - self._usual_size, y, correlations.MOSTLY_NONE)[0] ** 2
+        # A question that resembles others measures something real.
+        share = square * (rows.correlation**2).sum(axis=0) ** KIN
+        share /= share.sum()
+        self.slopes, joint = _joint_slopes(expected, y, share)
+        trust = len(y) / (len(y) + EXAMPLES_FOR_JOINT)
+        self._scale = np.sqrt((1 - trust) * share + trust * joint / joint.sum())
+        self.leading = np.argsort(-self._scale)[:MOST_BENDS]
+        # A handful of questions are all somebody's best hunch, so their plain vote is a good bet.
+        vote = np.sqrt(CONSENSUS) / max(len(share), 5)
+        self._consensus = vote * alone / (np.std(expected @ alone) + 1e-9)
+
+    def points(self, rows: Rows) -> Points:
+        Z, expected, bent = rows.scores, rows.expected, self.leading
+        bends = zero_blanks(np.abs(Z[:, bent]) - self._usual_size[bent]) * self._scale[bent] * np.sqrt(BEND)
+        level = np.full(len(Z), 2.0)
+        return Points(expected * self._scale, np.column_stack([level, expected @ self._consensus, bends]))
+
+
+def _joint_slopes(expected: Floats, y: Floats, share: Floats) -> tuple[Floats, Floats]:
+    """Ridge slopes and their expected squares, with each round's squares as the next one's prior."""
+    gram, moment = expected.T @ expected, y @ expected
+    square, noise = share / 2, 0.6
+    for _ in range(JOINT_ROUNDS):
+        covariance = np.linalg.inv(gram / noise + np.diag(1 / square))
+        slopes = covariance @ moment / noise
+        square = slopes**2 + covariance.diagonal()
+        noise = max(float(y @ y - slopes @ moment) / len(y), 0.02)
+    return slopes, square

@@ -1,0 +1,69 @@
+"""Answers on one scale, with mean 0 and variance 1, where no single answer can dominate."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from hunchwork_modeler.engine.learning.columns import Columns, mean_and_deviation, zero_blanks
+from hunchwork_modeler.engine.learning.fences import Fences
+from hunchwork_modeler.engine.learning.sample import Sample
+from hunchwork_modeler.engine.table import Floats
+
+RANK_SHARE = 0.6
+# Absurd values this common may be a trait rather than slips, and get a yes/no column of their own.
+TRAIT_SHARE = 0.015
+
+
+class Ladder:
+    """An increasing map from values to standard scores: part straight line, part normal scores of ranks."""
+
+    def __init__(self, values: Floats, rank_share: float) -> None:
+        self.values, counts = np.unique(values, return_counts=True)
+        share = counts / len(values)
+
+        def standard(rungs: Floats) -> Floats:
+            centred = rungs - share @ rungs
+            return centred / (np.sqrt(share @ centred**2) or 1.0)
+
+        by_rank = ndtri(np.cumsum(share) - share / 2)
+        self.scores = standard(rank_share * standard(by_rank) + (1 - rank_share) * standard(self.values))
+
+    def score(self, values: Floats) -> Floats:
+        return np.interp(values, self.values, self.scores)
+
+
+class Scores:
+    def __init__(self, sample: Sample) -> None:
+        self._columns = Columns(sample)
+        raw = self._columns.of(sample.X)
+        self._fences = Fences.around(raw)
+        absurd = np.count_nonzero(self._fences.side(raw), axis=0)
+        self._traits = np.flatnonzero(absurd >= np.maximum(2, TRAIT_SHARE * np.isfinite(raw).sum(axis=0)))
+        tamed = self._tame(raw)
+        self._mean, self._deviation = mean_and_deviation(tamed)
+        # Ranks change nothing in a column of two values.
+        between = (tamed > np.fmin.reduce(tamed, axis=0)) & (tamed < np.fmax.reduce(tamed, axis=0))
+        self._ladders = {
+            j: Ladder(tamed[np.isfinite(tamed[:, j]), j], RANK_SHARE)
+            for j in np.flatnonzero(between.any(axis=0))
+        }
+
+    def _tame(self, raw: Floats) -> Floats:
+        traits = np.where(np.isnan(raw[:, self._traits]), np.nan, self._fences.side(raw)[:, self._traits])
+        return np.hstack([self._fences.tame(raw), traits])
+
+    def of(self, X: Floats) -> Floats:
+        """NaN for a blank."""
+        tamed = self._tame(self._columns.of(X))
+        scores = (tamed - self._mean) / self._deviation
+        for j, ladder in self._ladders.items():
+            # A ladder is flat past its ends, where only the straight part carries on.
+            inside = np.minimum(np.maximum(tamed[:, j], ladder.values[0]), ladder.values[-1])
+            scores[:, j] = (
+                ladder.score(inside) + (1 - RANK_SHARE) * (tamed[:, j] - inside) / self._deviation[j]
+            )
+        return scores
+
+    def noise(self, variance: Floats) -> Floats:
+        """The cells' variances, on the scale of the scores."""
+        by_column = zero_blanks(variance).take(self._columns.question, axis=1)
+        return np.pad(by_column, [(0, 0), (0, len(self._traits))]) / self._deviation**2
