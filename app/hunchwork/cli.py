@@ -14,12 +14,14 @@ class PlainErrors(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except* HunchworkError as errors:
-            error: BaseException = errors
-            while isinstance(error, BaseExceptionGroup):
-                error = error.exceptions[0]
-            message = str(error)
-        raise click.ClickException(message)
+        except (HunchworkError, ExceptionGroup) as raised:
+            error = _first_cause(raised)
+        raise click.ClickException(str(error)) if isinstance(error, HunchworkError) else error
+
+
+def _first_cause(error: Exception) -> Exception:
+    """Task groups wrap whatever fails within them."""
+    return _first_cause(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
 @click.group(cls=PlainErrors, commands=[demo, import_, init, login, run, serve])

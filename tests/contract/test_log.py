@@ -45,11 +45,14 @@ async def test_reading_resumes_after_a_position(storage):
 
 
 async def test_a_reader_is_handed_what_another_writer_appends(storage):
-    async with open_log(storage) as log, open_log(storage) as other:
-        async with aclosing(log.read(await log.ends())) as batches:
-            waiting = asyncio.ensure_future(anext(batches))
-            position = await other.append(0, [b"news"])
-            assert (await waiting).records == [(position, b"news")]
+    async with (
+        open_log(storage) as log,
+        open_log(storage) as other,
+        aclosing(log.read(await log.ends())) as new,
+    ):
+        waiting = asyncio.ensure_future(anext(new))
+        position = await other.append(0, [b"news"])
+        assert (await waiting).records == [(position, b"news")]
 
 
 async def test_concurrent_writers_share_one_order(storage):

@@ -108,7 +108,7 @@ def test_a_formula_cannot_change_under_stored_fields():
     fields = {"height_cm": 180.0, "weight_kg": 81.0}
     history.add(history.join("ann", outcome=None).reports(0, 25.0, fields))
     history.edit(BMI.replace("max = 80", "max = 90"))
-    with pytest.raises(Conflict, match="outcome.forms"):
+    with pytest.raises(Conflict, match=r"outcome\.forms"):
         history.edit(BMI.replace("100) ** 2", "100) ** 2.5"))
 
 

@@ -47,9 +47,9 @@ def import_(
             await import_table(replica, target, table, ids)
             people = [target.participant(each) for each in ids]
             click.echo(
-                f"The study '{target.id}' holds this table's {len(ids):,} rows ({known:,} were there already): "
-                f"{sum(each.id in target.labels for each in people):,} outcomes, and "
-                f"{sum(len(each.entries) for each in people):,} answers to {len(table.questions):,} questions."
+                f"Imported {len(ids) - known:,} new rows into '{target.id}'. This table now gives it "
+                f"{sum(each.id in target.labels for each in people):,} outcomes and "
+                f"{sum(len(each.entries) for each in people):,} answers to {len(table.columns):,} questions."
             )
             _report(table)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import msgspec
 from msgspec.structs import replace
 
 from hunchwork.commands.init import template_text
@@ -40,9 +41,9 @@ def demo_study() -> StudyFile:
             "This is a demo. Apart from you the crowd is simulated: it replays answers that smokers gave "
             "in the 1970s to the US National Health and Nutrition Examination Survey (NHEFS extract)."
         ),
-        consent="This is a demo, so feel free to make up your answers. They stay on the machine that runs it.",
+        consent="This is a demo, so feel free to make up your answers. They stay on this server.",
         moderation="auto",
-        questions=tuple(Question(**question) for question in _questions()[:SEED_QUESTIONS]),
+        questions=msgspec.convert(_questions()[:SEED_QUESTIONS], tuple[Question, ...]),
     )
 
 

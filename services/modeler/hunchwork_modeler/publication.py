@@ -65,7 +65,7 @@ def _without_individuals(result: Result, labels: Floats) -> Result:
     if people := len(result.pruned) - len(questions):
         notes = [
             *notes,
-            f"{people:,} of the rows were left out of the fit, because it does better without them.",
+            f"The fit does better without {people:,} of the people, who still count in its score.",
         ]
     middle = None
     if len(labels) >= FEWEST_FOR_RANGE:

@@ -28,7 +28,6 @@ _templates = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     auto_reload=False,
-    trim_blocks=True,
     lstrip_blocks=True,
 )
 _templates.globals["say"] = wording
