@@ -162,10 +162,14 @@ def synthetic(examples: int, questions: int, filled: float) -> tuple[Floats, Flo
     return X, y
 
 
+def add_studies_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--studies", type=Path, help="a folder that holds bmi.csv and energy.csv")
+
+
 def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--tables", choices=COLLECTIONS, default="reserved")
-    parser.add_argument("--studies", type=Path, help="a folder that holds bmi.csv and energy.csv")
+    add_studies_option(parser)
     return parser
 
 

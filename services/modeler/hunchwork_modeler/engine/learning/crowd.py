@@ -17,6 +17,8 @@ from hunchwork_modeler.engine.table import Floats, Indices
 MOST_COLUMNS = 700
 RANKED_LOG_ODDS = 1.0
 MOST_LEAN = 0.8
+# With this many examples, a row's own spread counts as much as that of the labels.
+EXAMPLES_FOR_SPREAD = 14
 
 
 class LabelsOnly(Fitted):
@@ -56,6 +58,8 @@ class CrowdModel(Fitted):
         left_out = np.array([surface.left_out for surface in self._surfaces])
         self._shares = _shares(left_out - literal[landmarks])
         self._calibration = Calibration(left_out[0], sample.y[landmarks]) if binary else None
+        self._label_spread = float(outcome.without_absurd(sample.y).std())
+        self._trust = len(sample) ** 2 / (len(sample) ** 2 + EXAMPLES_FOR_SPREAD**2)
         self._least = 0.0 if sample.y.min() >= 0 else -np.inf
 
     def _rows(self, Z: Floats, variance: Floats | None) -> Rows:
@@ -67,13 +71,13 @@ class CrowdModel(Fitted):
         for block in blocks(len(X)):
             rows = self._rows(self._scores.of(X[block]), None if variance is None else variance[block])
             outlook[:, block] = np.tensordot(self._shares, [each.outlook(rows) for each in self._surfaces], 1)
-        value, low, high = outlook
+        value, below, above = outlook
         if self._calibration:
             return self._calibration.forecast(value)
-        lean = np.divide(high + low - 2 * value, high - low, out=np.zeros(len(X)), where=high > low)
-        return Forecast(
-            np.maximum(value, self._least), (high - low) / 2, np.clip(lean, -MOST_LEAN, MOST_LEAN)
-        )
+        spread = np.maximum((below + above) / 2, 1e-9 * self._label_spread)
+        lean = np.clip((above - below) / (2 * spread), -MOST_LEAN, MOST_LEAN)
+        spread = spread**self._trust * self._label_spread ** (1 - self._trust)
+        return Forecast(np.maximum(value, self._least), spread, lean)
 
 
 def _shares(errors: Floats) -> Floats:

@@ -7,8 +7,10 @@ from hunchwork_modeler.engine.learning.sample import Forecast, Sample
 from hunchwork_modeler.engine.table import Floats
 
 # With this many errors, their own quantile counts as much as the one that a bell curve would have.
-ERRORS_FOR_QUANTILE = 40
-WILD = 3.0
+ERRORS_FOR_QUANTILE = 60
+# In multiples of the upper quartile of the errors.
+WILD = 2.25
+PULL, MOST_PULL = 0.8, 1.3
 
 
 class Intervals:
@@ -21,7 +23,7 @@ class Intervals:
         stretch[error == 0] = 0
         # Copies of an example repeat one error.
         stretch = stretch[np.unique(sample.group_numbers(), return_index=True)[1]]
-        self._stretches = stretch[np.isfinite(stretch)]
+        self._stretches = np.sort(stretch[np.isfinite(stretch)])
         self._least = 0.0 if (sample.y >= 0).all() else -np.inf
         self._most = 1.0 if np.isin(sample.y, (0, 1)).all() else np.inf
 
@@ -42,15 +44,14 @@ class Intervals:
         return np.column_stack([low, high])
 
     def _stretch(self, confidence: float) -> float:
-        """A quantile of a few errors is little more than their maximum, so Student's t steadies it."""
-        count = len(self._stretches)
+        """A quantile of a few errors is little more than their maximum, so a bell curve steadies it."""
+        ordered, count = self._stretches, len(self._stretches)
+        trust = count**2 / (count**2 + ERRORS_FOR_QUANTILE**2)
+        wild = WILD * np.quantile(ordered, 0.75)
         # One wild error would otherwise set the width of every interval.
-        stretches = np.minimum(
-            self._stretches, max(WILD * np.quantile(self._stretches, 0.75), np.sort(self._stretches)[-2])
-        )
-        seen = np.quantile(stretches, confidence, method="weibull")
-        bell = np.sqrt(
-            np.mean(np.minimum(stretches, WILD * np.quantile(stretches, 0.75)) ** 2)
-        ) * stats.t.ppf((1 + confidence) / 2, count)
-        trust = count / (count + ERRORS_FOR_QUANTILE)
+        seen = np.quantile(np.minimum(ordered, max(wild, ordered[-2])), confidence, method="weibull")
+        deviation = np.sqrt(np.mean(np.minimum(ordered, wild) ** 2))
+        # Forecasts state their spread as a standard deviation, so a value near 1 is probably 1.
+        deviation *= np.clip(max(deviation, 1e-9) ** -PULL, 1 / MOST_PULL, MOST_PULL)
+        bell = deviation * stats.t.ppf((1 + confidence) / 2, count)
         return float(trust * seen + (1 - trust) * bell)

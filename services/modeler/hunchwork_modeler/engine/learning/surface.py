@@ -30,8 +30,9 @@ class Surface:
         self.left_out = scale.mean(self._ridge.left_out, np.sqrt(self._inflation * variance))
 
     def outlook(self, rows: Rows) -> Floats:
-        """The mean, the 5th percentile and the 95th, shape (3, rows)."""
+        """The mean, and how far errors reach below and above it as standard deviations: shape (3, rows)."""
         centre = self._ridge.predict(self.relevance.points(rows))
         deviation = np.sqrt(self._inflation * (self._own_noise + rows.doubt(self.relevance.slopes)))
         low, high = (self._scale.label(centre + side * NORMAL_95TH * deviation) for side in (-1, 1))
-        return np.array([self._scale.mean(centre, deviation), low, high])
+        mean = self._scale.mean(centre, deviation)
+        return np.array([mean, (mean - low) / NORMAL_95TH, (high - mean) / NORMAL_95TH])
