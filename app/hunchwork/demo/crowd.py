@@ -19,9 +19,9 @@ from hunchwork_shared.study_file import StudyFile, parse_study
 FOLDER = Path(__file__).parent
 SEED_QUESTIONS = 2
 # The first people come at once, so that there is a model to look at. The rest trickle in.
-EARLY_PEOPLE = 60
-PAUSE_S = 0.5
-PEOPLE_PER_PROPOSAL = 4
+EARLY_PEOPLE = 200
+PAUSE_S = 0.25
+PEOPLE_PER_PROPOSAL = 3
 # Each newcomer also brings an earlier participant back for the questions proposed since.
 RETURNS_AFTER = 60
 
