@@ -68,8 +68,10 @@ class Process:
             await self._define_studies(log, replica)
             tasks = await stack.enter_async_context(asyncio.TaskGroup())
 
-            def start(work: Coroutine[Any, Any, None]) -> None:
-                stack.callback(tasks.create_task(work).cancel)
+            def start(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+                task = tasks.create_task(work)
+                stack.callback(task.cancel)
+                return task
 
             start(self._run_workers(log, replica, store))
             app = FastAPI(openapi_url=None)
@@ -79,7 +81,7 @@ class Process:
                 start(gateway.published.keep_fresh())
                 await _announce(replica, url_of(listener))
                 if companion:
-                    start(companion(url_of(listener), replica.studies))
+                    start(self._until_stopped(start(companion(url_of(listener), replica.studies))))
             elif listener:
                 click.echo(f"The {self._workers[0].name} service reports its health at {url_of(listener)}")
             add_health_routes(app, lambda: self._is_ready(log))
@@ -99,6 +101,10 @@ class Process:
 
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop))
+
+    async def _until_stopped(self, task: asyncio.Task[None]) -> None:
+        await self._stop.wait()
+        task.cancel()
 
     def _listen(self) -> socket.socket | None:
         host, port = self._listening.host, self._listening.port

@@ -49,7 +49,9 @@ class Routing(Snapshot, frozen=True, kw_only=True):
     """How often to ask each question, relative to the others. None is above 1, a new one's weight."""
 
     service: ClassVar[str] = "scheduler"
-    weights: dict[str, float]
+    weights: dict[str, float] = {}
+    # The most questions to put to one person, apart from the core ones. None means all.
+    most_per_person: int | None = None
 
 
 class Model(Snapshot, frozen=True, kw_only=True):

@@ -41,7 +41,8 @@ class Deployment:
         for name in list(self.processes):
             self.kill(name)
         for log in self.folder.glob("*.log"):
-            print(f"--- {log.name}\n{log.read_text()[-4000:]}", file=sys.stderr)
+            if re.search("WARNING|ERROR|Error", text := log.read_text()):
+                print(f"--- {log.name}\n{text[-4000:]}", file=sys.stderr)
 
     @property
     def environment(self):

@@ -1,5 +1,7 @@
 """What every transport needs: the studies, the snapshots, and who is asking."""
 
+from collections.abc import Callable
+
 from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import Allowance, RateLimits
 from hunchwork_shared.authors import digest, now_ms
@@ -20,8 +22,10 @@ class Forbidden(HunchworkError):
 
 
 class Gateway:
-    def __init__(self, replica: Replica, store: Store, limits: RateLimits) -> None:
-        self.replica = replica
+    def __init__(
+        self, replica: Replica, store: Store, limits: RateLimits, clock: Callable[[], int] = now_ms
+    ) -> None:
+        self.replica, self.now_ms = replica, clock
         self.published = Published(store, replica.studies)
         self.joins = Allowance("people have joined from your network", limits.joins_per_hour, 3600)
         self.writes = Allowance("answers in a short time", limits.writes_per_minute, 60)
@@ -46,6 +50,6 @@ class Gateway:
         if key not in study.credentials:
             await self.replica.sync(study.id)
         credential = study.credentials.get(key)
-        if credential is None or (credential.expires_ms and credential.expires_ms <= now_ms()):
+        if credential is None or (credential.expires_ms and credential.expires_ms <= self.now_ms()):
             raise NotSignedIn("This token or link is not valid for this study, or no longer is.")
         return credential.actor

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_gateway.routing import next_question
-from hunchwork_shared.authors import Author, digest, new_token, now_ms
+from hunchwork_shared.authors import Author, digest, new_token
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, OutcomeReported
@@ -31,7 +31,7 @@ class Task(Struct, frozen=True):
     question: Question
 
 
-class Prediction(Struct, frozen=True):
+class OwnPrediction(Struct, frozen=True):
     """`value` comes from a model that never saw this participant's outcome, `actual`."""
 
     value: float
@@ -48,7 +48,7 @@ async def join(
 ) -> Membership:
     gateway.joins.spend(address)
     membership = Membership("p" + secrets.token_hex(8), new_token())
-    author = Author(study.id, membership.participant, now_ms())
+    author = Author(study.id, membership.participant, gateway.now_ms())
     joined = author.joins(via, study.revision, simulated)
     await gateway.replica.record(joined, author.holds_token(membership.token))
     return membership
@@ -82,7 +82,7 @@ class Participation:
     def next_task(self) -> Task | None:
         require_outcome(self.study, self.participant)
         routing = self._gateway.published.get(self.study.id, Routing)
-        question = next_question(self.study, self.participant, routing.weights if routing else {})
+        question = next_question(self.study, self.participant, routing)
         return self.task_for(question.id) if question else None
 
     def task_for(self, question_id: str) -> Task:
@@ -94,12 +94,12 @@ class Participation:
             f"{question_id}.{self.study.next_edit(self.participant, question_id)}", "answer", question
         )
 
-    def prediction(self) -> Prediction | None:
+    def prediction(self) -> OwnPrediction | None:
         model = self._gateway.published.get(self.study.id, Model)
         predictor = model.predictors[bucket_of(self.participant.id)] if model else None
         if predictor is None:
             return None
-        return Prediction(predictor.predict(self.study.answers(self.participant).items()), self.outcome)
+        return OwnPrediction(predictor.predict(self.study.answers(self.participant).items()), self.outcome)
 
     def proposals(self) -> list[tuple[Question, Ruling]]:
         return [
@@ -173,7 +173,7 @@ class Participation:
 
     def _author(self) -> Author:
         self._gateway.writes.spend(self.participant.id)
-        return Author(self.study.id, self.participant.id, now_ms())
+        return Author(self.study.id, self.participant.id, self._gateway.now_ms())
 
 
 def parse_task(task_id: str) -> tuple[str, int]:

@@ -2,16 +2,16 @@
 
 import hashlib
 from bisect import bisect
-from collections.abc import Mapping
 from itertools import accumulate
 
 from hunchwork_shared.questions import Question
+from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Participant, Study
 
 NEW_QUESTION_WEIGHT = 1.0
 
 
-def next_question(study: Study, participant: Participant, weights: Mapping[str, float]) -> Question | None:
+def next_question(study: Study, participant: Participant, routing: Routing | None) -> Question | None:
     """Core questions come first, in order. With no weights published, the rest are equally likely."""
     seen = participant.entries
     unseen = [
@@ -24,6 +24,7 @@ def next_question(study: Study, participant: Participant, weights: Mapping[str, 
     for question in unseen:
         if question.core:
             return question
+    weights = routing.weights if routing else {}
     totals = list(accumulate([weights.get(question.id, NEW_QUESTION_WEIGHT) for question in unseen]))
     return unseen[bisect(totals, _luck(participant) * totals[-1], hi=len(unseen) - 1)]
 

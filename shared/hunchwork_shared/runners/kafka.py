@@ -45,13 +45,11 @@ class KafkaRunner:
         self._joined = joined
 
     async def run(self) -> None:
-        with tempfile.TemporaryDirectory(prefix="hunchwork-faust-") as scratch:
-            app = self._faust_app(scratch)
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._run_faust(app))
-                tasks.create_task(self._keep_up())
-                for worker in self._workers:
-                    tasks.create_task(worker.run())
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._run_faust())
+            tasks.create_task(self._keep_up())
+            for worker in self._workers:
+                tasks.create_task(worker.run())
 
     def _owns(self, study_id: str) -> bool:
         return partition_of(study_id, self._log) in self._caught_up
@@ -79,12 +77,16 @@ class KafkaRunner:
         app.on_partitions_assigned.connect(self._on_assigned)
         return app
 
-    async def _run_faust(self, app: Any) -> None:
+    async def _run_faust(self) -> None:
+        # Faust insists on making folders for tables as it starts, though there are none.
+        scratch = tempfile.TemporaryDirectory(prefix="hunchwork-faust-")
+        app = self._faust_app(scratch.name)
         try:
             async with asyncio.timeout(JOIN_TIMEOUT_S) as joining:
                 async with faust_app_running(app, stop_timeout=STOP_TIMEOUT_S):
                     await self._joined.wait()
                     joining.reschedule(None)
+                    scratch.cleanup()
                     await app.wait_until_stopped()
         except TimeoutError:
             if not asyncio.current_task().cancelling():  # type: ignore[union-attr]

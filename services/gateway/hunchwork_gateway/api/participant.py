@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
-from hunchwork_gateway.participation import Membership, Participation, Prediction, Task, join
+from hunchwork_gateway.participation import Membership, OwnPrediction, Participation, Task, join
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import Question
@@ -45,7 +45,7 @@ class Next(Struct):
 
 class AfterAnswer(Struct):
     next: Task | None
-    prediction: Prediction | None
+    prediction: OwnPrediction | None
 
 
 class Fate(Struct):
@@ -66,7 +66,7 @@ class Me(Struct):
     answers: dict[str, float | str]
     skipped: list[str]
     proposals: list[Fate]
-    prediction: Prediction | None
+    prediction: OwnPrediction | None
 
 
 async def _writer(request: Request, study: str) -> Participation:

@@ -1,0 +1,92 @@
+"""The whole loop in Chromium, at a phone's width."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from hunchwork.commands.init import template_text
+from tests.end_to_end.crowd import SITTING, take_part
+from tests.end_to_end.deployment import eventually
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def new_page(chromium):
+    complaints = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+        def open_page(url):
+            page = browser.new_page(viewport={"width": 360, "height": 740})
+            page.on("console", lambda message: complaints.append(message.text))
+            page.goto(url)
+            return page
+
+        yield open_page
+    assert [each for each in complaints if "422" not in each] == []
+
+
+def join(page, **fields):
+    page.get_by_label("I have read this").check()
+    page.get_by_role("button", name="Join the study").click()
+    for name, value in fields.items():
+        page.locator(f"[name={name}]").fill(value)
+    press(page, "Enter")
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def click(page, role, name):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).click()
+
+
+def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_page):
+    embedded.start(template_text("bmi"))
+    author = new_page(embedded.url)
+    join(author, height_cm="180", weight_kg="97,2")
+    expect(author.locator("#actual")).to_have_text("30")
+    click(author, "link", "Propose")
+    author.get_by_label("Your question").fill(SITTING["text"])
+    author.get_by_label("A number").check()
+    for name, value in {"unit": "hours", "min": "0", "max": "24", "answer_number": "10"}.items():
+        author.locator(f"[name={name}]").fill(value)
+    click(author, "button", "Propose")
+
+    owner = new_page(embedded.login_link)
+    assert "token" not in owner.url
+    expect(owner.get_by_role("heading", name=SITTING["text"])).to_be_visible()
+    click(owner, "button", "Accept")
+    author.reload()
+    expect(author.locator(".badge")).to_have_text("Accepted")
+    take_part(embedded, 99)
+    eventually(lambda: embedded.model()["examples"] == 100)
+
+    other = new_page(embedded.page)
+    join(other, height_ft="5", height_in="10", weight_lb="160")
+    for _ in range(3):
+        if SITTING["text"] not in other.locator("h1").inner_text():
+            click(other, "button", "Skip")
+            continue
+        other.keyboard.type("25")
+        press(other, "Enter")
+        expect(other.get_by_role("alert")).to_have_text("The answer must be between 0 and 24, not 25.")
+        other.get_by_label("Your answer").fill("3")
+        press(other, "Enter")
+    expect(other.locator("h1")).to_have_text("You have seen every question")
+    sitting_little = float(other.locator("#predicted").inner_text())
+
+    click(other, "link", "My answers")
+    click(other, "link", f"Change: {SITTING['text']}")
+    other.get_by_label("Your answer").fill("13")
+    press(other, "Enter")
+    expect(other.get_by_role("cell", name="13 hours")).to_be_visible()
+    assert float(other.locator("#predicted").inner_text()) > sitting_little + 3
+
+    click(other, "link", "Results")
+    expect(other.locator("#ranking tbody tr").first).to_contain_text(f"{SITTING['text']} Holds")
+    for page in (author, owner, other):
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,0 +1,76 @@
+import random
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.end_to_end.deployment import eventually
+from tests.studies.builders import STUDY
+
+CODEBOOK = "column,type,text\nwalks,likert,I walk a lot.\nplate,yes_no,Do you clear your plate?\n"
+IMPORT = ("import", "people.csv", "--codebook", "codebook.csv", "--study", "study.toml")
+
+
+def write_table(folder, rows=150, seed=0):
+    """Simulated and dirty: walking predicts BMI, and one bad answer makes `plate` seem to."""
+    rng, lines = random.Random(seed), ["bmi,walks,plate,cooking", "0,3,1,2", "70,,11,2", "25,9,0,200000"]
+    for _ in range(rows - 3):
+        walks = rng.randint(1, 7)
+        lines.append(f"{32 - walks + rng.gauss(0, 3):.1f},{walks},{rng.randint(0, 1)},{rng.randint(0, 7)}")
+    (folder / "people.csv").write_text("\n".join(lines))
+    (folder / "codebook.csv").write_text(CODEBOOK)
+    (folder / "study.toml").write_text(STUDY)
+
+
+def test_a_dirty_table_joins_a_running_study_and_is_ranked(deployment):
+    write_table(deployment.start(STUDY).folder)
+    report = deployment.command(*IMPORT).stdout
+    assert "150 new rows" in report
+    set_aside = re.findall(r"line (\d+), '(\w+)'", report)
+    assert sorted(set_aside) == [("2", "bmi"), ("3", "plate"), ("4", "cooking"), ("4", "walks")]
+
+    eventually(lambda: deployment.model()["examples"] == 149)
+    ranked = re.findall(r'data-question="(\w+)"', deployment.http.get(f"{deployment.page}/results").text)
+    assert ranked[0] == "walks"
+    counts = eventually(lambda: (c := deployment.owner("GET", "/owner/counts"))["participants"] == 150 and c)
+    assert len(counts["questions"]["walks"]["levels"]) == 7
+    assert (counts["answers"], counts["questions"]["plate"]["refused"]) == (446, 1)
+
+
+def stored(deployment, statement="SELECT json_remove(event, '$.time_ms') FROM events"):
+    with closing(sqlite3.connect(deployment.folder / "data" / "log.sqlite")) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_an_import_that_is_repeated_or_resumed_adds_nobody_twice(embedded):
+    write_table(embedded.folder)
+    embedded.command(*IMPORT)
+    whole = stored(embedded)
+    assert "0 new rows" in embedded.command(*IMPORT).stdout
+    assert stored(embedded) == whole
+    stored(embedded, "DELETE FROM events WHERE position > 303")
+    embedded.command(*IMPORT)
+    assert stored(embedded) == whole
+
+
+def test_another_table_is_added_only_when_asked(embedded):
+    write_table(embedded.folder)
+    embedded.command(*IMPORT)
+    write_table(embedded.folder, rows=160)
+    assert "10 new rows" in embedded.command(*IMPORT).stdout
+    write_table(embedded.folder, seed=1)
+    assert "would count twice" in embedded.command(*IMPORT).stderr
+    assert "new rows" in embedded.command(*IMPORT, "--add").stdout
+
+
+@pytest.mark.parametrize("table", ["weight,walks\n70,3\n", ""])
+def test_a_bad_table_imports_nothing(embedded, table):
+    write_table(embedded.folder)
+    (embedded.folder / "people.csv").write_text(table)
+    refused = embedded.command(*IMPORT)
+    assert (refused.returncode, refused.stderr.startswith("Error: people.csv"), stored(embedded)) == (
+        1,
+        True,
+        [],
+    )
