@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hunchwork_moderation.screening import RULES, screen
+from hunchwork_moderation.screening import RULES, Context, screen
 from hunchwork_moderation.screening.profanity import FRANK_WORDS, english_dataset
 from hunchwork_shared.questions import Question
 
-BMI = (["BMI", "body mass index"], ["Height", "Weight"])
-ENERGY = (["Electricity use", "kWh"], [])
+BMI = Context(outcome_names=("BMI", "body mass index"), ingredients=("Height", "Weight"))
+ENERGY = Context(outcome_names=("Electricity use", "kWh"))
 
 REVEALING = [
     "Hi, I am John Doe. I would like to know if you snore.",
@@ -129,7 +129,7 @@ FINE = [
 
 
 def broken(text, study=BMI, **fields):
-    return [flag.rule for flag in screen(Question(text=text, **{"type": "number", **fields}), *study)]
+    return [flag.rule for flag in screen(Question(text=text, **{"type": "number", **fields}), study)]
 
 
 @pytest.mark.parametrize("text", REVEALING)
@@ -155,7 +155,7 @@ def test_an_honest_question_passes(text):
 def test_the_demo_questions_pass():
     questions = tomllib.loads((files("hunchwork") / "demo/questions.toml").read_text())["questions"]
     assert questions
-    assert [q for q in msgspec.convert(questions, list[Question]) if screen(q, *BMI)] == []
+    assert [q for q in msgspec.convert(questions, list[Question]) if screen(q, BMI)] == []
 
 
 def test_the_outcome_is_the_study_s_own():
@@ -167,7 +167,9 @@ def test_the_outcome_is_the_study_s_own():
 
 @pytest.mark.parametrize("label", ["Waist size", "Your waist size (cm)", "Waist size in inches"])
 def test_any_field_can_be_an_ingredient(label):
-    assert broken("What is your waist size?", (["Shape"], [label])) == ["restates_outcome"]
+    assert broken("What is your waist size?", Context(outcome_names=("Shape",), ingredients=(label,))) == [
+        "restates_outcome"
+    ]
 
 
 def test_units_and_options_are_screened():
@@ -191,7 +193,9 @@ def test_every_frank_word_is_still_on_the_list_that_it_is_taken_off():
 
 @given(st.text().filter(str.strip), st.lists(st.text(), max_size=3), st.lists(st.text(), max_size=3))
 def test_any_text_and_any_labels_give_only_the_fixed_flags(text, names, ingredients):
-    assert set(screen(Question(text=text, type="number"), names, ingredients)) <= set(RULES)
+    assert set(
+        screen(Question(text=text, type="number"), Context(outcome_names=names, ingredients=ingredients))
+    ) <= set(RULES)
 
 
 @given(st.sampled_from(OFFENSIVE + RESTATING), st.data())

@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from hunchwork_moderation.screening import screen
+from hunchwork_moderation.screening import context_of, screen
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import Event, Reason
 from hunchwork_shared.questions import Question
-from hunchwork_shared.rules import Rules
 from hunchwork_shared.service import Owed, Service
 from hunchwork_shared.snapshots import Rulings
 from hunchwork_shared.study import Study
@@ -15,7 +14,7 @@ from hunchwork_shared.study import Study
 def step(study: Study, now_ms: int) -> Owed:
     author = Author(study.id, Rulings.service, now_ms)
     decisions = [
-        rule_on(proposal.question, study.rules, author)
+        rule_on(proposal.question, study, author)
         for proposal_id, proposal in study.proposals.items()
         if proposal_id not in study.rulings
     ]
@@ -23,11 +22,9 @@ def step(study: Study, now_ms: int) -> Owed:
     return Owed(Rulings(position=study.position, statuses=dict(statuses)), decisions)
 
 
-def rule_on(question: Question, rules: Rules, author: Author) -> Event:
-    outcome = rules.outcome
-    ingredients = [field.label for form in outcome.forms for field in form.fields]
-    flags = screen(question, [outcome.name, *outcome.aliases], ingredients)
-    if flags or rules.moderation == "review":
+def rule_on(question: Question, study: Study, author: Author) -> Event:
+    flags = screen(question, context_of(study, before=question.id))
+    if flags or study.rules.moderation == "review":
         return author.holds(question.id, tuple(Reason(flag.rule, flag.reason) for flag in flags))
     return author.accepts("screening", question)
 

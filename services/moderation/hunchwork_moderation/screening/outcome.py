@@ -38,8 +38,8 @@ ENDING = r"(?:$|\ ?[^\w\s-]|\ (?:and|at|in|now|or|range|right|this|to|today|with
 
 
 def restates_outcome(proposal: Proposal) -> bool:
-    return any(_names(proposal, name) for name in proposal.outcome_names) or any(
-        _asks_for(proposal, ingredient) for ingredient in proposal.ingredients
+    return any(_names(proposal, name) for name in proposal.context.outcome_names) or any(
+        _asks_for(proposal, ingredient) for ingredient in proposal.context.ingredients
     )
 
 
@@ -57,7 +57,7 @@ def _names(proposal: Proposal, name: str) -> bool:
 
 def _asks_for(proposal: Proposal, ingredient: str) -> bool:
     words = _words(ingredient)
-    if not words or NOT_THE_PRESENT.search(folded(proposal.question.text)):
+    if not words or NOT_THE_PRESENT.search(proposal.wording):
         return False
     label = PRESENT + _phrase(words)
     requests = [

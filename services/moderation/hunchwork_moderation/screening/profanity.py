@@ -4,7 +4,7 @@ import re
 
 from pyobscenity.english_preset import english_dataset
 
-from hunchwork_moderation.screening.proposal import Proposal
+from hunchwork_moderation.screening.proposal import Submission
 
 # On that list, but they are the plain words for things that a study may well ask about.
 FRANK_WORDS = {
@@ -56,8 +56,8 @@ HATEFUL = re.compile(
 )
 
 
-def is_profane_or_hateful(proposal: Proposal) -> bool:
-    return any(_swears(reading) or HATEFUL.search(reading) for reading in proposal.readings)
+def is_profane_or_hateful(submission: Submission) -> bool:
+    return any(_swears(reading) or HATEFUL.search(reading) for reading in submission.readings)
 
 
 def _swears(reading: str) -> bool:

@@ -1,0 +1,42 @@
+"""What screening knows about the study. It shares nothing with the study's state, and can be pickled."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from hunchwork_shared.study import Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    kind: str = "survey"
+    title: str = ""
+    description: str = ""
+    # The outcome's name, then its aliases.
+    outcome_names: tuple[str, ...]
+    outcome_unit: str | None = None
+    ingredients: tuple[str, ...] = ()
+    # The texts of the open questions, then of earlier proposals that still await a decision.
+    questions: tuple[str, ...] = ()
+    # The descriptions of a panel's live examples.
+    examples: tuple[str, ...] = ()
+    hold_topics: tuple[str, ...] = ()
+    embeddings: bool = False
+
+
+def context_of(study: Study, before: str | None = None) -> Context:
+    """The study as the proposal with the id `before` found it, or as a new proposal would find it."""
+    rules, outcome = study.rules, study.rules.outcome
+    earlier = takewhile(lambda proposal_id: proposal_id != before, study.proposals)
+    undecided = [each for each in earlier if study.ruling(each).status in ("pending", "held")]
+    return Context(
+        kind=rules.kind,
+        title=rules.title,
+        description=rules.description,
+        outcome_names=(outcome.name, *outcome.aliases),
+        outcome_unit=outcome.unit,
+        ingredients=tuple(field.label for form in outcome.forms for field in form.fields),
+        questions=(
+            *(column.question.text for column in study.open_columns()),
+            *(study.proposals[each].question.text for each in undecided),
+        ),
+    )
