@@ -62,6 +62,8 @@ class Prediction(Struct, frozen=True, kw_only=True):
     value: float
     low: float | None
     high: float | None
+    # In a panel, the prediction from the target's plain mean answers, with nobody weighted or pruned.
+    unweighted: float | None = None
 
 
 class Result(Struct, frozen=True, kw_only=True):

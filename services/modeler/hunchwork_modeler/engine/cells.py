@@ -16,6 +16,8 @@ from hunchwork_shared.questions import LARGEST_NUMBER, Question
 HALF_WEIGHT_DISTANCE = 2.5
 # Disagreement below this share of a question's variance is treated as this much.
 LEAST_NOISE = 0.01
+# The median lies midway between these quantiles, so that an even split favours neither side.
+MIDDLE = (0.42, 0.58)
 
 
 @dataclass(frozen=True)
@@ -97,53 +99,67 @@ class Opinions:
         """
         weight = weight * self.share
         total = self._sum(weight)
-        voices = ratio(total**2, self._sum(weight**2))
-        centre = self._centre(weight, total)
-        distance = (self.tamed - self.tamed[centre][self.cell]) ** 2 / self.scale
-        noise = self._pool(ratio(self._sum(weight * distance), total) * voices, voices) + LEAST_NOISE
-        near = weight / (1 + distance / (HALF_WEIGHT_DISTANCE**2 * noise[self.cell]))
-        # An extreme value stands where it is the cell's median: the models have their own limits.
-        shift = ratio(self._sum(near * (self.tamed - self.tamed[centre][self.cell])), self._sum(near))
-        choice = self.is_choice[self._start]
-        value = self._given[centre] + np.where(choice, 0, shift)
+        low, high = (self._quantile(weight, total, share) for share in MIDDLE)
+        median = (self.tamed[low] + self.tamed[high]) / 2
+        off = self.tamed - median[self.cell]
+        near = weight
+        # The first round's measure of the usual disagreement is swollen by the very answers it discounts.
+        for _ in range(2):
+            noise = self._disagreement(near, off)[1][self.cell] + LEAST_NOISE * self.scale
+            near = weight / (1 + off**2 / (HALF_WEIGHT_DISTANCE**2 * noise))
+        shift = ratio(self._sum(near * off), self._sum(near))
+        # An extreme value stands where the cell's answers agree on it: the models have their own limits.
+        value = np.clip(median, self._given[low], self._given[high]) + shift
 
-        off = (self.tamed - (self.tamed[centre] + shift)[self.cell]) ** 2
-        squares = ratio(self._sum(weight * off), total) * voices
-        # The question's usual disagreement counts as one more answer, so a lone answer is uncertain too.
-        variance = ratio(squares + self._pool(squares, voices), voices**2)
+        squares, usual, voices = self._disagreement(weight, off - shift[self.cell])
+        # The usual disagreement counts as one more answer, so a lone answer is uncertain too.
+        variance = ratio(squares + usual, voices**2)
         # A cell that only distrusted people filled is little better than a blank.
         variance += np.maximum(1 - total, 0) * np.maximum(self.scale[self._start] - variance, 0)
-        variance[choice] = 0
-        return Cells(self._matrix(value, total > 0), self._matrix(variance, total > 0))
+        variance[self.is_choice[self._start]] = 0
+        return Cells(
+            self._matrix(self._with_choices(value, weight), total > 0), self._matrix(variance, total > 0)
+        )
 
     def plain(self) -> Floats:
         """The cells with nobody weighted or pruned: the mean answer, or a choice's commonest option."""
         total = self._sum(self.share)
-        mean = self._sum(self.share * self._given) / total
-        commonest = self._given[self._centre(self.share, total)]
-        return self._matrix(np.where(self.is_choice[self._start], commonest, mean), total > 0)
+        return self._matrix(
+            self._with_choices(self._sum(self.share * self._given) / total, self.share), total > 0
+        )
+
+    def noise(self, weight: Floats) -> Floats:
+        """For each answer, the usual variance within the cells of its question."""
+        weight = weight * self.share
+        off = self.tamed - ratio(self._sum(weight * self.tamed), self._sum(weight))[self.cell]
+        return self._disagreement(weight, off)[1][self.cell] + LEAST_NOISE * self.scale
 
     def _sum(self, values: Floats) -> Floats:
         return np.bincount(self.cell, values, len(self._start)).astype(float)
 
-    def _pool(self, squares: Floats, voices: Floats) -> Floats:
-        """For each cell, the variance within all the cells of its question."""
-        question = self.question[self._start]
+    def _disagreement(self, weight: Floats, off: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each cell: its sum of squares, its question's variance within cells, its effective voices."""
+        total, question = self._sum(weight), self.question[self._start]
+        voices = ratio(total**2, self._sum(weight**2))
+        squares = ratio(self._sum(weight * off**2), total) * voices
         freedom = np.bincount(question, np.maximum(voices - 1, 0))
-        return ratio(np.bincount(question, squares), freedom * (freedom > 0.5))[question]
+        return squares, ratio(np.bincount(question, squares), freedom * (freedom > 0.5))[question], voices
 
-    def _centre(self, weight: Floats, total: Floats) -> Indices:
-        """The answer at each cell's weighted median, or for a choice its weighted mode."""
+    def _quantile(self, weight: Floats, total: Floats, share: float) -> Indices:
+        """The answer at which each cell's running weight reaches this share."""
         running = np.cumsum(weight)
-        below = (running - weight)[self._start]
-        short = running - below[self.cell] < total[self.cell] * (0.5 - 1e-6)
+        before = (running - weight)[self._start]
+        short = running - before[self.cell] < share * total[self.cell]
         last = np.append(self._start, len(weight))[1:] - 1
-        centre: Indices = np.minimum(self._start + self._sum(short.astype(float)).astype(np.intp), last)
-        if self.is_choice.any():
-            support = np.bincount(self.camp, weight)[self.camp]
-            mode = np.lexsort((-support, self.cell))[self._start]
-            centre = np.where(self.is_choice[self._start], mode, centre)
-        return centre
+        return np.asarray(np.minimum(self._start + self._sum(short.astype(float)), last), dtype=np.intp)
+
+    def _with_choices(self, values: Floats, weight: Floats) -> Floats:
+        """These values for the cells, but for a choice the option with the most weight."""
+        if not self.is_choice.any():
+            return values
+        support = np.bincount(self.camp, weight)[self.camp]
+        favourite = np.lexsort((-support, self.cell))[self._start]
+        return np.where(self.is_choice[self._start], self._given[favourite], values)
 
     def _matrix(self, values: Floats, filled: Mask) -> Floats:
         matrix = np.full(self.shape, np.nan)

@@ -20,7 +20,11 @@ def first_copies(names: Sequence[str], values: Floats, labels: Floats) -> Indice
         log_chance = np.zeros(len(rows))
         for column in (*values.T, labels):
             log_chance[distinct] += _log_match_chance(column[distinct])
-        twin = np.where(log_chance[twin] + np.log(len(distinct)) < np.log(COINCIDENCE), twin, rows)
+        chance = len(distinct) * np.exp(log_chance[twin])
+        # Where rows too rare to coincide are often repeated, copying also explains the commoner ones.
+        rare = distinct[chance[distinct] < COINCIDENCE]
+        copied = np.sum(np.bincount(twin)[rare] > 1) / (len(rare) + 1)
+        twin = np.where(chance < max(COINCIDENCE, copied), twin, rows)
     return twin[_first_equal(names)]
 
 

@@ -18,12 +18,13 @@ from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.notes import notes_on_data, notes_on_questions
 from hunchwork_modeler.engine.ranking import rank_questions
 from hunchwork_modeler.engine.table import Floats, Indices, Table
+from hunchwork_modeler.engine.targets import predict_targets
 from hunchwork_modeler.engine.training import Trained, Trainer, dominant_questions
 from hunchwork_modeler.engine.verdict import passes_on_unseen_half, verdict_of, weigh_questions
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import Question
-from hunchwork_shared.results import Labels, Prediction, Result, Skill
+from hunchwork_shared.results import Labels, Result, Skill
 
 # Called with the number of fits done and the number planned.
 Progress = Callable[[int, int], None]
@@ -118,7 +119,7 @@ def run_cycle(
         labels=Labels(median=float(np.median(labels)), low=float(scored.y.min()), high=float(scored.y.max())),
         questions=questions,
         pruned=final.survivors.pruned,
-        predictions=_predict_targets(material, final, validation.intervals),
+        predictions=predict_targets(material, final, validation.intervals),
         notes=[*notes_on_data(material, validation), *notes_on_questions(material, questions, verdict)],
     )
     if progress:
@@ -142,19 +143,3 @@ class _Counted:
             self.progress(min(self.done, self.planned - 1), self.planned)
         self.done += 1
         return self.trainer.train(rows)
-
-
-def _predict_targets(material: Material, final: Trained, intervals: Intervals) -> list[Prediction]:
-    if not material.targets.size:
-        return []
-    forecast = final.forecast(material.targets)
-    bounds = intervals.around(forecast, material.settings.confidence)
-    return [
-        Prediction(
-            example=material.table.examples[row],
-            value=float(forecast.value[i]),
-            low=None if bounds is None else float(bounds[i, 0]),
-            high=None if bounds is None else float(bounds[i, 1]),
-        )
-        for i, row in enumerate(material.targets)
-    ]

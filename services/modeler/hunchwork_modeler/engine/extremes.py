@@ -8,7 +8,7 @@ from hunchwork_modeler.engine.table import Floats
 
 # An answer is extreme beyond the middle 80% widened on each side by this many times its width.
 ANSWER_REACH = 1.5
-# A label is absurd beyond a gap of this many times the whole range of the others.
+# A label is absurd beyond a gap of this many times the range of the others, and more where they are few.
 LABEL_GAP = 3.0
 ABSURD_SHARE = 0.02
 FEWEST_ORDINARY_LABELS = 7
@@ -45,5 +45,6 @@ def tame_labels(labels: Floats) -> Floats:
     # For each of the farthest labels, the range of those that lie nearer.
     low, high = (bound.accumulate(outward)[-most - 1 : -1] for bound in (np.minimum, np.maximum))
     gap = np.maximum(outward[-most:] - high, low - outward[-most:])
-    absurd = np.flatnonzero((gap > LABEL_GAP * (high - low)) & (high > low))
+    needed = LABEL_GAP * (1 + FEWEST_ORDINARY_LABELS / len(labels)) * (high - low)
+    absurd = np.flatnonzero((gap > needed) & (high > low))
     return np.clip(labels, low[absurd[0]], high[absurd[0]]) if absurd.size else labels

@@ -35,7 +35,7 @@ class Material:
         self.targets: Indices = np.flatnonzero(~known)
         self.categorical = choices(table.questions)
         self.core: Mask = np.array([question.core for question in table.questions], dtype=bool)
-        self.chosen = self.among(frozenset(settings.questions or self.ids)) | self.core
+        self.chosen = self.among(frozenset(settings.questions or self.ids))
 
         self.panel: Panel | None = None
         if isinstance(table.cells, Answers):
@@ -64,7 +64,7 @@ class Material:
 
     def answered_enough(self, rows: Indices) -> Mask:
         answers = self.answered[self.distinct(rows)].sum(axis=0)
-        enough: Mask = answers >= np.where(self.core, 0, self.settings.min_answers).clip(FEWEST_ANSWERS)
+        enough: Mask = answers >= max(self.settings.min_answers, FEWEST_ANSWERS)
         return enough
 
     def sample(self, cells: Cells, rows: Indices, columns: Indices) -> Sample:

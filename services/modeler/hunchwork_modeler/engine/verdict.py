@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hunchwork_modeler.engine.evidence.betting import betting_test
+from hunchwork_modeler.engine.evidence.betting import betting_test, stakes_of
 from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.shuffling import predictions_beat_shuffles, shuffle_test
 from hunchwork_modeler.engine.learning.sample import Mask
@@ -35,7 +35,10 @@ def weigh_questions(material: Material, allowed: Mask, live: bool) -> Evidence:
     if not columns.size:
         return Evidence(False, significant)
     sample = material.sample(material.cells, material.distinct(material.labelled), columns)
-    evidence = betting_test(sample, columns) if live else shuffle_test(sample, material.settings.seed)
+    if live:
+        evidence = betting_test(sample, stakes_of(material.table.questions)[columns])
+    else:
+        evidence = shuffle_test(sample, material.settings.seed)
     significant[columns] = evidence.significant
     return Evidence(evidence.is_open, significant)
 

@@ -5,55 +5,68 @@ that rank is uniform whatever came before, so every bet is fair, and by Ville's 
 ever grows to 1/α with chance at most α.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
 from hunchwork_modeler.engine.design import answered_columns
-from hunchwork_modeler.engine.evidence.gate import MODEL_FALSE_ALARM, QUESTIONS_FALSE_ALARM, Evidence
+from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.ranks import arrival_ranks, mean_score
-from hunchwork_modeler.engine.learning.sample import Sample
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.learning.sample import Mask, Sample
+from hunchwork_modeler.engine.table import Floats
+from hunchwork_shared.questions import Question
 
-# A stake is split evenly between bets on these correlations.
-RISING = np.array([0.04, 0.1, 0.2, 0.32, 0.45, 0.6, 0.75, 0.88])
+QUESTIONS_FALSE_ALARM = 0.04
+MODEL_FALSE_ALARM = 0.01
+
+# A stake is split evenly between bets on these correlations. They crowd at the strong end, where a
+# larger share brings a finding sooner; a weak link needs so many examples that its share hardly matters.
+RISING = np.array([0.05, 0.14, 0.28, 0.42, 0.53, 0.62, 0.68, 0.74, 0.8, 0.88])
 EITHER_WAY = np.concatenate([RISING, -RISING])
 # The share of its wealth that a bet holds back, so that one wild example cannot ruin it.
-RESERVE = 0.03
+RESERVE = 0.01
 # The first this many questions hold half of the stake, and all that can ever follow share the rest.
-EARLY_QUESTIONS = 20
+EARLY_QUESTIONS = 10
 
 
-def stakes(places: Indices) -> Floats:
-    """The stake of the question at each place, counted from 0. Over all places they add up to 1."""
-    return EARLY_QUESTIONS / ((places + EARLY_QUESTIONS) * (places + EARLY_QUESTIONS + 1.0))
+def stakes_of(questions: Sequence[Question]) -> Floats:
+    """The stake on each question, or on each option of a choice. However many follow, they total under 1."""
+    place = np.arange(len(questions)) + float(EARLY_QUESTIONS)
+    bets = np.array([len(question.options) or 1 for question in questions])
+    return np.asarray(EARLY_QUESTIONS / (place * (place + 1)) / bets)
 
 
-def betting_test(sample: Sample, places: Indices) -> Evidence:
-    """The rows stand in the order their labels arrived. `places` holds each question's place in the study."""
+def betting_test(sample: Sample, stakes: Floats) -> Evidence:
+    """The rows stand in the order their labels arrived."""
+    total, significant = place_bets(sample, stakes)
+    return Evidence(_reached(total, QUESTIONS_FALSE_ALARM), significant)
+
+
+def place_bets(sample: Sample, stakes: Floats) -> tuple[Floats, Mask]:
+    """The questions' total wealth after each example, and which of them won enough alone."""
     low, high = map(ndtri, arrival_ranks(sample.y))
-    stake = stakes(places)
-    # A choice splits its stake between the options, including any that nobody has picked yet.
-    gains = np.zeros(len(sample))
-    significant = np.zeros(len(places), dtype=bool)
+    total = np.zeros(len(sample))
+    significant = np.zeros(len(stakes), dtype=bool)
     for question, answered, values in answered_columns(sample):
-        share = stake[question] / (
-            len(np.unique(sample.X[answered, question])) if sample.categorical[question] else 1
-        )
-        wealth = share * _wealth(values, low[answered], high[answered], EITHER_WAY)
+        wealth = stakes[question] * np.append(1, wealth_of(values, low[answered], high[answered], EITHER_WAY))
         significant[question] |= _reached(wealth, QUESTIONS_FALSE_ALARM)
-        gains += np.append(share, wealth)[np.cumsum(answered)] - share
-    is_open = _reached(1 + gains, QUESTIONS_FALSE_ALARM)
-    return Evidence(is_open, significant & is_open)
+        total += wealth[np.cumsum(answered)]
+    return total, significant
 
 
 def predictions_win_bets(predicted: Floats, labels: Floats) -> bool:
     """The model's door. Each prediction was made before its label arrived, or is NaN."""
+    return _reached(wealth_of_predictions(predicted, labels), MODEL_FALSE_ALARM)
+
+
+def wealth_of_predictions(predicted: Floats, labels: Floats) -> Floats:
     low, high = map(ndtri, arrival_ranks(labels))
     made = np.isfinite(predicted)
-    return _reached(_wealth(predicted[made], low[made], high[made], RISING), MODEL_FALSE_ALARM)
+    return wealth_of(predicted[made], low[made], high[made], RISING)
 
 
-def _wealth(values: Floats, low: Floats, high: Floats, correlations: Floats) -> Floats:
+def wealth_of(values: Floats, low: Floats, high: Floats, correlations: Floats) -> Floats:
     """A stake of 1 after each example, whose label's normal score lies from `low` to `high`."""
     score = mean_score(*arrival_ranks(values))
     spread = np.sqrt(np.cumsum(score**2) / np.arange(1, len(score) + 1))

@@ -1,15 +1,12 @@
 """The one gate behind the verdict and every significant question.
 
 It has two doors: the questions, and a model's predictions of examples that it had not seen. On pure
-noise their chances of opening add up to 5%.
+noise their chances of opening add up to at most 5%.
 """
 
 from dataclasses import dataclass
 
 from hunchwork_modeler.engine.learning.sample import Mask
-
-QUESTIONS_FALSE_ALARM = 0.04
-MODEL_FALSE_ALARM = 0.01
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.results import Pruned
 
 FEWEST_EXAMPLES_TOUCHED = 8
-# A removal must also matter: it has to lower the loss by this share.
-LEAST_IMPROVEMENT = 0.01
-# Enough to outvote the others in a cell.
+# A change must also matter: it has to lower the loss by this share.
+LEAST_IMPROVEMENT = 0.02
+# Whoever lowers it by this share, when allowed to outvote the others in a cell, is given that weight.
+EXPERT_IMPROVEMENT = 0.1
 EXPERT_WEIGHT = 20.0
 # Each trial recombines every answer, so a large table tries only its most active contributors.
 ANSWERS_TO_RECOMBINE = 1_000_000
@@ -78,21 +79,26 @@ class Contributors:
 
     def _hear_the_labels(self, active: list[int]) -> Mask:
         """Who is right where the others differ. Agreement alone would silence an expert among guessers."""
-        t = np.zeros(len(self._weight))
-        for person in active:
-            boosted = self._weight.copy()
-            boosted[person] = EXPERT_WEIGHT
-            share, t[person] = improvement(
-                self.audit.errors, self._try(self._agreement.of_answers(boosted)).errors
-            )
-            t[person] *= share > LEAST_IMPROVEMENT
         examples = len(self.audit.labels)
-        vindicated: Mask = t > threshold(examples, 1, chance=0.1)
-        self._weight[vindicated] = 1
-        self._weight[t > threshold(examples, len(active), chance=0.05)] = EXPERT_WEIGHT
-        if vindicated.any():
-            self.audit = self._try(self.answer_weights)
+        vindicated = np.zeros(len(self._weight), dtype=bool)
+        trials = {person: self._as_expert(person) for person in active}
+        # The most promising go first, so that a lucky guesser has to improve on the expert.
+        for person in sorted(active, key=lambda each: -trials[each][0]):
+            if trials[person][0] <= LEAST_IMPROVEMENT:
+                break
+            share, t = self._as_expert(person) if vindicated.any() else trials[person]
+            # This raises a voice and removes none, so it asks for less certainty than pruning does.
+            if share > LEAST_IMPROVEMENT and t > threshold(examples, 1, chance=0.15):
+                expert = share > EXPERT_IMPROVEMENT and t > threshold(examples, len(active), chance=0.5)
+                vindicated[person], self._weight[person] = True, EXPERT_WEIGHT if expert else 1
+                self.audit = self._try(self.answer_weights)
         return vindicated
+
+    def _as_expert(self, person: int) -> tuple[float, float]:
+        boosted = self._weight.copy()
+        boosted[person] = EXPERT_WEIGHT
+        share, t = improvement(self.audit.errors, self._try(self._agreement.of_answers(boosted)).errors)
+        return float(share), float(t)
 
     def _is_discordant(self, cited: Mask) -> bool:
         weight, participant = self.answer_weights, self._opinions.participant

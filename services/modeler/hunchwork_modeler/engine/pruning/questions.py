@@ -13,6 +13,8 @@ FEWEST_ANSWERS_TO_PRUNE = 30
 HINT = 1.5
 # The chance that a useless question is spared for seeming to matter in a curve or a combination.
 FALSE_HINT = 0.1
+# One useless question costs too little to lose it over. Together they must lower the loss by this share.
+LEAST_IMPROVEMENT = 0.05
 
 NOISY = (
     "It shows no link to the outcome, alone or with another question, and predictions are better without it."
@@ -20,17 +22,16 @@ NOISY = (
 
 
 def noisy_questions(audit: Audit, removable: Mask) -> Indices:
-    """The questions whose removal lowers the error significantly, each alone and all together."""
+    """The questions whose removal lowers the error significantly, and together by enough to matter."""
     questions, errors = audit.errors_without_each_question()
     _, t = improvement(audit.errors, errors)
     noisy = questions[removable[questions] & (t > threshold(len(audit.labels), len(questions)))]
     if noisy.size:
         noisy = np.setdiff1d(noisy, _hinting(audit, np.isin(audit.design.question, noisy)))
-    if noisy.size > 1:
-        rest = audit.restricted(slice(None), np.flatnonzero(~np.isin(audit.design.question, noisy)))
-        if improvement(audit.errors, rest.errors)[0] <= 0:
-            return noisy[:0]
-    return noisy
+    if not noisy.size:
+        return noisy
+    rest = audit.restricted(slice(None), np.flatnonzero(~np.isin(audit.design.question, noisy)))
+    return noisy if improvement(audit.errors, rest.errors)[0] > LEAST_IMPROVEMENT else noisy[:0]
 
 
 def _hinting(audit: Audit, suspects: Mask) -> Indices:

@@ -1,0 +1,81 @@
+"""Predictions for the examples without a label, where nothing can expose a lie but the other answers."""
+
+import numpy as np
+
+from hunchwork_modeler.engine.cells import Cells, Opinions, ratio
+from hunchwork_modeler.engine.design import design_of
+from hunchwork_modeler.engine.evidence.ranks import normal_scores
+from hunchwork_modeler.engine.learning.intervals import Intervals
+from hunchwork_modeler.engine.learning.sample import Mask
+from hunchwork_modeler.engine.material import Material
+from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.training import Trained
+from hunchwork_shared.results import Prediction
+
+ROUNDS = 10
+# In standard errors: the lean at which a participant keeps about 60% of their weight on a target.
+TOLERATED_LEAN = 1.1
+# In the usual disagreement: the most that one answer adds to a lean.
+LARGEST_STEP = 2.5
+FEWEST_ANSWERS_TO_COMPARE = 5
+
+
+def predict_targets(material: Material, final: Trained, intervals: Intervals) -> list[Prediction]:
+    targets, weights = material.targets, final.survivors.answer_weights
+    if not targets.size:
+        return []
+    cells, unweighted = final.survivors.cells, None
+    if material.panel:
+        opinions = material.panel.opinions
+        unweighted = final.forecast(targets, Cells(opinions.plain())).value
+        if weights is not None:
+            on_target = np.isin(opinions.example, targets)
+            cells = _without_leaning(opinions, weights, on_target, _directions(material, final))
+    forecast = final.forecast(targets, cells)
+    bounds = intervals.around(forecast, material.settings.confidence)
+    return [
+        Prediction(
+            example=material.table.examples[row],
+            value=float(forecast.value[i]),
+            low=None if bounds is None else float(bounds[i, 0]),
+            high=None if bounds is None else float(bounds[i, 1]),
+            unweighted=None if unweighted is None else float(unweighted[i]),
+        )
+        for i, row in enumerate(targets.tolist())
+    ]
+
+
+def _directions(material: Material, final: Trained) -> Floats:
+    """Which way, and how strongly, each question points to a higher outcome. A choice points nowhere."""
+    survivors = final.survivors
+    columns = survivors.columns[~material.categorical[survivors.columns]]
+    sample = material.sample(survivors.cells, survivors.rows, columns)
+    design = design_of(sample, normal_scores)
+    directions = np.zeros(len(material.ids))
+    directions[columns[design.question]] = normal_scores(sample.y) @ design.matrix
+    return directions
+
+
+def _without_leaning(opinions: Opinions, weights: Floats, on_target: Mask, directions: Floats) -> Cells:
+    """The cells, with less weight on whoever shades all of a target's answers towards one end.
+
+    Each such answer can pass for ordinary disagreement. Their sum, signed by `directions`, cannot.
+    """
+    crowded = np.bincount(opinions.cell) >= FEWEST_ANSWERS_TO_COMPARE
+    # An expert, who weighs more than 1, is expected to differ from the rest.
+    has_expert = np.bincount(opinions.cell, weights > 1) > 0
+    compared = on_target & (crowded & ~has_expert)[opinions.cell]
+    cells = opinions.combine(weights)
+    if not compared.any():
+        return cells
+    direction = directions[opinions.question] * compared * opinions.share
+    voice = np.unique(
+        opinions.example * len(opinions.participants) + opinions.participant, return_inverse=True
+    )[1]
+    length = np.sqrt(np.bincount(voice, direction**2))
+    noise = np.sqrt(opinions.noise(weights))
+    for _ in range(ROUNDS):
+        off = np.nan_to_num(opinions.tamed - cells.value[opinions.example, opinions.question]) / noise
+        lean = ratio(np.bincount(voice, direction * off.clip(-LARGEST_STEP, LARGEST_STEP)), length)[voice]
+        cells = opinions.combine(weights * np.exp(-((lean / TOLERATED_LEAN).clip(-4, 4) ** 2) / 2 * compared))
+    return cells
