@@ -42,9 +42,8 @@ def report(name: str, trials: list[Trial]) -> None:
     )
     reported = np.array([model.skill_ for model in models])
     rivals = {rival: mean_r2(model, trials) for rival, model in BASELINES.items()}
-    print(
-        f"{name}, {len(trials)} tables: R² {real.mean():.3f}, {real.mean() / max(rivals.values()):.2f}× the best of"
-    )
+    ratio = real.mean() / max(rivals.values())
+    print(f"{name}, {len(trials)} tables: R² {real.mean():.3f}, {ratio:.2f}× the best of")
     print("   ", ", ".join(f"{rival} {r2:.3f}" for rival, r2 in rivals.items()))
     print(f"    reported R² minus R² on unseen rows: {np.mean(reported - real):+.3f}", flush=True)
 

@@ -41,9 +41,8 @@ def compare(name: str, X: Floats, y: Floats, repeats: int = 1) -> None:
 def growth() -> None:
     short, long = (cycle(*synthetic(examples, 200, filled=0.2)) for examples in (10_000, 100_000))
     peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(
-        f"100,000 × 200: {long:.1f} s against {short:.1f} s for 10,000, {long / short:.1f}×; peak {peak_gb:.2f} GB"
-    )
+    print(f"100,000 × 200: {long:.1f} s against {short:.1f} s for 10,000, {long / short:.1f}×")
+    print(f"peak memory: {peak_gb:.2f} GB")
 
 
 if __name__ == "__main__":

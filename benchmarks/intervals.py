@@ -28,7 +28,7 @@ def misses(bounds: Floats, y: Floats) -> Floats:
 
 
 def winkler(bounds: Floats, y: Floats) -> float:
-    """Width plus a charge for each miss, in standard deviations of the outcome so that tables can be pooled."""
+    """Width plus a charge for misses, in standard deviations of the outcome so that tables can be pooled."""
     return float((np.diff(bounds).mean() + 2 / (1 - CONFIDENCE) * misses(bounds, y).mean()) / y.std())
 
 

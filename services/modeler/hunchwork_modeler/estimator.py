@@ -1,6 +1,6 @@
 """The modelling cycle as a scikit-learn estimator."""
 
-from typing import Self, get_args
+from typing import Self, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,9 +75,7 @@ class CrowdRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             raise Invalid(f"The confidence must lie between 0 and 1, such as 0.9, not {confidence}.")
         bounds = self._cycle.predict_interval(cells, confidence)
         if bounds is None:
-            raise Invalid(
-                f"There are too few examples for a {100 * confidence:g}% interval. Add more, or ask for less confidence."
-            )
+            raise Invalid(f"There are too few examples for a {100 * confidence:g}% interval.")
         return bounds
 
     def __sklearn_tags__(self) -> Tags:
@@ -95,7 +93,7 @@ class CrowdRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             value = getattr(self, name)
             if not isinstance(value, int | np.integer) or not 0 <= value < 2**32:
                 raise Invalid(f"`{name}` must be a whole number from 0 to {2**32 - 1}, not {value!r}.")
-        name = self.model if isinstance(self.model, str) else "crowd"
+        name = cast(ModelName, self.model) if isinstance(self.model, str) else "crowd"
         return ModelSettings(name=name, min_answers=int(self.min_answers), seed=int(self.random_state))
 
     def _cells(self, X: ArrayLike) -> Floats:

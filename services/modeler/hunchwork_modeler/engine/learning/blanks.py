@@ -13,16 +13,11 @@ from functools import cached_property
 
 import numpy as np
 
-from hunchwork_modeler.engine.learning.columns import zero_blanks
+from hunchwork_modeler.engine.learning.columns import blocks, zero_blanks
 from hunchwork_modeler.engine.table import Floats
 
-STEPS = 12
-BLOCK_ROWS = 512
-
-
-def blocks(rows: int) -> list[slice]:
-    """Runs of rows short enough for their temporaries to stay in the processor's cache."""
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+# A variance converges twice as fast as the solution that it is computed from.
+MEAN_STEPS, VARIANCE_STEPS = 8, 4
 
 
 @dataclass(frozen=True)
@@ -37,25 +32,29 @@ class Rows:
     def expected(self) -> Floats:
         expected = np.empty_like(self.scores)
         for block in blocks(len(expected)):
-            expected[block] = self._solve(block, zero_blanks(self.scores[block])) @ self.correlation
+            expected[block] = (
+                self._solve(block, zero_blanks(self.scores[block]), MEAN_STEPS) @ self.correlation
+            )
         return expected
 
     def doubt(self, slopes: Floats) -> Floats:
         """For each row, the variance of `slopes · x` that its answers leave open."""
         shared = self.correlation @ slopes
-        known = np.concatenate([self._solve(block, shared) @ shared for block in blocks(len(self.scores))])
+        known = np.concatenate(
+            [self._solve(block, shared, VARIANCE_STEPS) @ shared for block in blocks(len(self.scores))]
+        )
         return np.maximum(slopes @ shared - known, 0)
 
-    def _solve(self, block: slice, wanted: Floats) -> Floats:
+    def _solve(self, block: slice, wanted: Floats, steps: int) -> Floats:
         answered = np.isfinite(self.scores[block]).astype(float)
         # Scaling to a unit diagonal keeps a wildly disputed cell from slowing the rest.
         scale = answered if self.noise is None else answered / np.sqrt(1 + self.noise[block])
-        off_diagonal = self.correlation - np.eye(len(self.correlation))
+        noise_share = answered - scale**2
         residual = wanted * scale
         solution, direction = np.zeros_like(residual), residual.copy()
         size = np.vecdot(residual, residual)[:, None]
-        for _ in range(STEPS):
-            image = (direction * scale) @ off_diagonal * scale + direction
+        for _ in range(steps):
+            image = (direction * scale) @ self.correlation * scale + noise_share * direction
             step = size / (np.vecdot(direction, image)[:, None] + 1e-30)
             solution += step * direction
             residual -= step * image

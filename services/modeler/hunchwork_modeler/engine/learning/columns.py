@@ -5,6 +5,8 @@ import numpy as np
 from hunchwork_modeler.engine.learning.sample import Mask, Sample
 from hunchwork_modeler.engine.table import Floats
 
+BLOCK_ROWS = 512
+
 
 class Columns:
     def __init__(self, sample: Sample) -> None:
@@ -28,14 +30,21 @@ class Columns:
 def mean_and_deviation(X: Floats) -> tuple[Floats, Floats]:
     """Of each column, ignoring blanks. Where nothing varies the deviation is infinite: all scores are 0."""
     count = np.maximum(np.isfinite(X).sum(axis=0), 1)
-    mean = np.nansum(X, axis=0) / count
-    deviation = np.sqrt(np.nansum((X - mean) ** 2, axis=0) / count)
+    mean = zero_blanks(X).sum(axis=0) / count
+    deviation = np.sqrt(
+        sum((zero_blanks(X[block] - mean) ** 2).sum(axis=0) for block in blocks(len(X))) / count
+    )
     return mean, np.where(varies(X) & (deviation > 0), deviation, np.inf)
 
 
 def varies(X: Floats) -> Mask:
     """Which columns hold two different values."""
     return np.asarray(np.fmax.reduce(X, axis=0) > np.fmin.reduce(X, axis=0))
+
+
+def blocks(rows: int) -> list[slice]:
+    """Runs of rows short enough for their temporaries to stay in the processor's cache."""
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
 def zero_blanks(X: Floats) -> Floats:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import softmax
 
 from hunchwork_modeler.engine.learning import correlations, outcome
-from hunchwork_modeler.engine.learning.blanks import Rows, blocks
-from hunchwork_modeler.engine.learning.columns import varies
+from hunchwork_modeler.engine.learning.blanks import Rows
+from hunchwork_modeler.engine.learning.columns import blocks, varies
 from hunchwork_modeler.engine.learning.kernel import LANDMARKS
 from hunchwork_modeler.engine.learning.probability import Calibration
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Sample
@@ -15,7 +15,8 @@ from hunchwork_modeler.engine.table import Floats, Indices
 
 # Their correlations take time as the cube of their number, so a wider table gives its most promising.
 MOST_COLUMNS = 700
-RANKED_LOG_ODDS = 1.0
+# Until the errors say otherwise, the ranked surface is the safer bet.
+RANKED_LOG_ODDS = 2.0
 MOST_LEAN = 0.8
 # With this many examples, a row's own spread counts as much as that of the labels.
 EXAMPLES_FOR_SPREAD = 14
@@ -41,36 +42,38 @@ def fit_crowd(sample: Sample, seed: int, binary: bool) -> Fitted:
 
 
 class CrowdModel(Fitted):
+    """Two surfaces, one through ranked answers and outcomes and one through literal ones, blended."""
+
     def __init__(self, sample: Sample, seed: int, binary: bool) -> None:
-        literal = outcome.without_lone_absurd(sample.y)
-        scales = [outcome.OutcomeScale(outcome.without_absurd(sample.y), outcome.RANK_SHARE)]
-        if not binary:
-            scales.append(outcome.OutcomeScale(literal, rank_share=0))
-        self._scores = Scores(sample)
-        Z = self._scores.of(sample.X)
-        self._kept: Indices | slice = slice(None)
-        if Z.shape[1] > MOST_COLUMNS:
-            self._kept = np.argsort(-correlations.with_outcome(Z, scales[0].scores)[1])[:MOST_COLUMNS]
-        self._correlation = correlations.among_questions(Z[:, self._kept])
-        rows = self._rows(Z, sample.variance)
+        plausible, literal = outcome.without_absurd(sample.y), outcome.without_lone_absurd(sample.y)
+        scales = (
+            outcome.OutcomeScale(plausible, outcome.RANK_SHARE),
+            outcome.OutcomeScale(literal, rank_share=0),
+        )
+        scores = Scores(sample)
+        self._views = scores.ranked, scores.literal
+        self._kept, self._correlation = _correlate(scores.ranked(sample.X, None)[0], scales[0].scores)
         landmarks = np.sort(np.random.default_rng(seed).permutation(len(sample))[:LANDMARKS])
-        self._surfaces = [Surface(rows, scale, landmarks) for scale in scales]
+        self._surfaces = [
+            Surface(self._rows(*view(sample.X, sample.variance)), scale, landmarks)
+            for view, scale in zip(self._views, scales, strict=True)
+        ]
         left_out = np.array([surface.left_out for surface in self._surfaces])
         self._shares = _shares(left_out - literal[landmarks])
-        self._calibration = Calibration(left_out[0], sample.y[landmarks]) if binary else None
-        self._label_spread = float(outcome.without_absurd(sample.y).std())
+        self._calibration = Calibration(self._shares @ left_out, sample.y[landmarks]) if binary else None
+        self._label_spread = float(plausible.std())
         self._trust = len(sample) ** 2 / (len(sample) ** 2 + EXAMPLES_FOR_SPREAD**2)
         self._least = 0.0 if sample.y.min() >= 0 else -np.inf
 
-    def _rows(self, Z: Floats, variance: Floats | None) -> Rows:
-        noise = None if variance is None else self._scores.noise(variance)[:, self._kept]
-        return Rows(Z[:, self._kept], noise, self._correlation)
+    def _rows(self, Z: Floats, noise: Floats | None) -> Rows:
+        return Rows(Z[:, self._kept], None if noise is None else noise[:, self._kept], self._correlation)
 
     def forecast(self, X: Floats, variance: Floats | None = None) -> Forecast:
-        outlook = np.empty((3, len(X)))
+        outlook = np.zeros((3, len(X)))
         for block in blocks(len(X)):
-            rows = self._rows(self._scores.of(X[block]), None if variance is None else variance[block])
-            outlook[:, block] = np.tensordot(self._shares, [each.outlook(rows) for each in self._surfaces], 1)
+            cells = X[block], None if variance is None else variance[block]
+            for view, surface, share in zip(self._views, self._surfaces, self._shares, strict=True):
+                outlook[:, block] += share * surface.outlook(self._rows(*view(*cells)))
         value, below, above = outlook
         if self._calibration:
             return self._calibration.forecast(value)
@@ -78,6 +81,14 @@ class CrowdModel(Fitted):
         lean = np.clip((above - below) / (2 * spread), -MOST_LEAN, MOST_LEAN)
         spread = spread**self._trust * self._label_spread ** (1 - self._trust)
         return Forecast(np.maximum(value, self._least), spread, lean)
+
+
+def _correlate(Z: Floats, y: Floats) -> tuple[Indices | slice, Floats]:
+    """The columns to model, and their correlations."""
+    kept: Indices | slice = slice(None)
+    if Z.shape[1] > MOST_COLUMNS:
+        kept = np.argsort(-correlations.with_outcome(Z, y)[1])[:MOST_COLUMNS]
+    return kept, correlations.among_questions(Z[:, kept])
 
 
 def _shares(errors: Floats) -> Floats:

@@ -10,6 +10,7 @@ from hunchwork_modeler.engine.table import Floats
 ERRORS_FOR_QUANTILE = 60
 # In multiples of the upper quartile of the errors.
 WILD = 2.25
+# How far, as a power and at most as a factor, the errors' deviation is drawn towards the forecasts' own.
 PULL, MOST_PULL = 0.8, 1.3
 
 

@@ -13,8 +13,9 @@ the rows (Nyström's method), and every row still counts.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, softmax
 
-from hunchwork_modeler.engine.learning.blanks import blocks
+from hunchwork_modeler.engine.learning.columns import blocks
 from hunchwork_modeler.engine.table import Floats, Indices
 
 LANDMARKS = 600
@@ -24,6 +25,11 @@ USUAL_RATIO, RATIO_DEVIATION = 0.45, 1.2
 # The kernel was shaped by the same labels, so its evidence is overconfident.
 TEMPER = 0.6
 LENGTH = 3.5
+# The prior odds that the questions predict anything.
+SIGNAL_LOG_ODDS = 1.5
+# Shaping the kernel to pure noise wins up to this much log evidence for each column, and picking
+# the best ratio wins a little more.
+FLATTERY, SEARCH_COST = 0.3, 2.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,10 @@ class Points:
 
 
 class KernelRidge:
-    def __init__(self, points: Points, y: Floats, weight: Floats, landmarks: Indices) -> None:
+    def __init__(
+        self, points: Points, y: Floats, weight: Floats, landmarks: Indices, log_odds: float
+    ) -> None:
+        """`log_odds` is the evidence, from before the kernel was shaped, that there is anything to find."""
         self._landmarks = points[landmarks]
         root = np.sqrt(weight)
         near = root[landmarks, None] * self._landmarks.kernel(self._landmarks)
@@ -60,7 +69,8 @@ class KernelRidge:
         else:
             sizes, basis, q = self._over_all_rows(points, y, root, basis * np.sqrt(sizes))
             directions = near @ basis
-        kept = _kept_shares(sizes, q, float(weight @ y**2), len(y))
+        kept, gain = _kept_shares(sizes, q, float(weight @ y**2), len(y))
+        kept *= expit(SIGNAL_LOG_ODDS + max(log_odds, gain - FLATTERY * points.place.shape[1] - SEARCH_COST))
         self._weights = basis @ (kept * q)
         leverage = directions**2 @ kept
         residual = y[landmarks] - directions @ (kept * q) / root[landmarks]
@@ -84,10 +94,11 @@ class KernelRidge:
         return np.asarray(points.kernel(self._landmarks) @ self._weights)
 
 
-def _kept_shares(sizes: Floats, q: Floats, total: float, rows: int) -> Floats:
+def _kept_shares(sizes: Floats, q: Floats, total: float, rows: int) -> tuple[Floats, float]:
+    """Averaged over the ratios, and the best ratio's log evidence against no signal."""
     signal = SIGNAL_TO_NOISE[:, None] * sizes
     kept = signal / (1 + signal)
     unexplained = np.maximum(total - kept @ q**2, 1e-12)
     evidence = -0.5 * np.log1p(signal).sum(axis=1) - rows / 2 * np.log(unexplained)
     belief = TEMPER * evidence - 0.5 * (np.log(SIGNAL_TO_NOISE / USUAL_RATIO) / RATIO_DEVIATION) ** 2
-    return np.average(kept, axis=0, weights=np.exp(belief - belief.max()))
+    return softmax(belief) @ kept, float(evidence.max() + rows / 2 * np.log(total))

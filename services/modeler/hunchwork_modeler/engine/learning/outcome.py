@@ -8,21 +8,27 @@ from hunchwork_modeler.engine.learning.scores import Ladder
 from hunchwork_modeler.engine.table import Floats
 
 RANK_SHARE = 0.8
-ABSURD_BEYOND = 3.0
+# In widths of the bulk, beyond its ends.
+MEANINGLESS_BEYOND = 8.0
 _QUANTILES = ndtri((np.arange(41) + 0.5) / 41)
 EQUALLY_LIKELY_ERRORS = _QUANTILES / _QUANTILES.std()
 
 
 def without_absurd(y: Floats) -> Floats:
-    """An absurd label counts as the most extreme of the plausible ones."""
-    (low,), (high,) = Fences.around(y[:, None]).at(ABSURD_BEYOND)
-    return np.clip(y, y[y >= low].min(), y[y <= high].max())
+    """An absurd label counts as the most extreme plausible one, or, if it is meaningless, as the median."""
+    fences = Fences.around(y[:, None])
+    plausible = fences.side(y) == 0
+    low, high = fences.at(MEANINGLESS_BEYOND)
+    meaningful = plausible | ((low <= y) & (y <= high))
+    return np.where(meaningful, np.clip(y, y[plausible].min(), y[plausible].max()), np.median(y))
 
 
 def without_lone_absurd(y: Floats) -> Floats:
-    """Extreme labels stay, in case a question explains them, but none goes further than a second one does."""
+    """Absurd labels stay where they have company, since a question may explain them."""
     plausible, ordered = without_absurd(y), np.sort(y)
-    return np.clip(y, min(plausible.min(), ordered[:2].max()), max(plausible.max(), ordered[-2:].min()))
+    second_lowest, second_highest = ordered[:2].max(), ordered[-2:].min()
+    in_company = np.where(y > plausible, second_highest > plausible.max(), second_lowest < plausible.min())
+    return np.where(in_company & (y != plausible), np.clip(y, second_lowest, second_highest), plausible)
 
 
 class OutcomeScale:

@@ -71,6 +71,16 @@ def seeded(regressor: BaseEstimator, seed: int) -> BaseEstimator:
     return clone(regressor).set_params(**dict.fromkeys(unset, seed))
 
 
+def _takes_blanks(regressor: BaseEstimator) -> bool:
+    """A pipeline does if blanks can travel to its end, or to an imputer of its own."""
+    for _, step in getattr(regressor, "steps", [("", regressor)]):
+        if hasattr(step, "missing_values"):
+            return True
+        if isinstance(step, BaseEstimator) and not get_tags(step).input_tags.allow_nan:
+            return False
+    return True
+
+
 class AnyRegressor(PlainModel):
     """A regressor that refuses NaN is shown each blank as its question's median, and a flag beside it."""
 
@@ -80,7 +90,7 @@ class AnyRegressor(PlainModel):
         self._varies, self._mean, self._imputer = varies(columns), y.mean(), None
         if not self._varies.any():
             return
-        if not get_tags(regressor).input_tags.allow_nan:
+        if not _takes_blanks(regressor):
             self._imputer = SimpleImputer(strategy="median", add_indicator=True).fit(columns[:, self._varies])
         self._regressor = fitted_copy(regressor, self._shown(columns), y, weight)
 

@@ -7,15 +7,14 @@ from hunchwork_modeler.engine.learning.sample import Forecast
 from hunchwork_modeler.engine.table import Floats
 
 NEWTON_STEPS = 25
-SLOPE_PRECISION = 4.0
+SLOPE_PRECISION = 15.0
 USUAL_SLOPE = 0.9
 
 
 class Calibration:
     """A logistic curve through estimates made on unseen examples (Platt's scaling).
 
-    The estimates are scaled so that at slope 1 the curve is tangent to them at the base rate. A prior near
-    that slope keeps a few examples from making the curve a step, or turning it upside down.
+    A prior on its slope keeps a few examples from making the curve a step, or turning it upside down.
     """
 
     def __init__(self, unseen: Floats, y: Floats) -> None:
@@ -32,8 +31,9 @@ class Calibration:
                 break
 
     def _design(self, estimates: Floats) -> Floats:
-        tangent = (np.clip(estimates, -1, 2) - self._rate) / (self._rate * (1 - self._rate))
-        return np.column_stack([np.ones(len(estimates)), tangent])
+        # Scaled so that, at an even base rate, slope 1 makes the curve tangent to the estimates.
+        lift = 2 * (np.clip(estimates, -1, 2) - self._rate) / np.sqrt(self._rate * (1 - self._rate))
+        return np.column_stack([np.ones(len(estimates)), lift])
 
     def forecast(self, estimates: Floats) -> Forecast:
         p = expit(self._design(estimates) @ self._curve)

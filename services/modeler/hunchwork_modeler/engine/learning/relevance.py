@@ -10,11 +10,10 @@ from hunchwork_modeler.engine.table import Floats
 
 # With this many examples, what a column adds to the others counts as much as what it predicts alone.
 EXAMPLES_FOR_JOINT = 400
-JOINT_ROUNDS = 3
-BEND = 0.25
+JOINT_ROUNDS = 2
+# Prior variances, relative to a slope's, of a bend at a column's mean and of the questions' joint vote.
+BEND, CONSENSUS = 0.25, 3.0
 MOST_BENDS = 40
-CONSENSUS = 3.0
-KIN = 0.5
 
 
 class Relevance:
@@ -25,18 +24,18 @@ class Relevance:
         # A question can matter at both its ends and have no correlation at all.
         square += correlations.with_outcome(np.abs(Z) - self._usual_size, y, correlations.MOSTLY_NONE)[0] ** 2
         # A question that resembles others measures something real.
-        share = square * (rows.correlation**2).sum(axis=0) ** KIN
+        share = square * np.linalg.norm(rows.correlation, axis=0)
         share /= share.sum()
         self.slopes, joint = _joint_slopes(expected, y, share)
         trust = len(y) / (len(y) + EXAMPLES_FOR_JOINT)
         self._scale = np.sqrt((1 - trust) * share + trust * joint / joint.sum())
-        self.leading = np.argsort(-self._scale)[:MOST_BENDS]
+        self._bent = np.argsort(-self._scale)[:MOST_BENDS]
         # A handful of questions are all somebody's best hunch, so their plain vote is a good bet.
         vote = np.sqrt(CONSENSUS) / max(len(share), 5)
         self._consensus = vote * alone / (np.std(expected @ alone) + 1e-9)
 
     def points(self, rows: Rows) -> Points:
-        Z, expected, bent = rows.scores, rows.expected, self.leading
+        Z, expected, bent = rows.scores, rows.expected, self._bent
         bends = zero_blanks(np.abs(Z[:, bent]) - self._usual_size[bent]) * self._scale[bent] * np.sqrt(BEND)
         level = np.full(len(Z), 2.0)
         return Points(expected * self._scale, np.column_stack([level, expected @ self._consensus, bends]))

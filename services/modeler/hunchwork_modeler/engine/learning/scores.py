@@ -32,38 +32,49 @@ class Ladder:
 
 
 class Scores:
+    """Ranked scores are safe from long tails. Literal ones keep a straight line straight."""
+
     def __init__(self, sample: Sample) -> None:
         self._columns = Columns(sample)
         raw = self._columns.of(sample.X)
         self._fences = Fences.around(raw)
         absurd = np.count_nonzero(self._fences.side(raw), axis=0)
         self._traits = np.flatnonzero(absurd >= np.maximum(2, TRAIT_SHARE * np.isfinite(raw).sum(axis=0)))
-        tamed = self._tame(raw)
+        self._literal_mean, self._literal_deviation = mean_and_deviation(self._plausible(raw))
+        tamed = self._tamed(raw)
         self._mean, self._deviation = mean_and_deviation(tamed)
+        self._least, self._most = np.fmin.reduce(tamed, axis=0), np.fmax.reduce(tamed, axis=0)
         # Ranks change nothing in a column of two values.
-        between = (tamed > np.fmin.reduce(tamed, axis=0)) & (tamed < np.fmax.reduce(tamed, axis=0))
-        self._ladders = {
-            j: Ladder(tamed[np.isfinite(tamed[:, j]), j], RANK_SHARE)
-            for j in np.flatnonzero(between.any(axis=0))
-        }
+        graded = np.flatnonzero(((self._least < tamed) & (tamed < self._most)).any(axis=0))
+        self._ladders = {j: Ladder(tamed[np.isfinite(tamed[:, j]), j], RANK_SHARE) for j in graded}
 
-    def _tame(self, raw: Floats) -> Floats:
-        traits = np.where(np.isnan(raw[:, self._traits]), np.nan, self._fences.side(raw)[:, self._traits])
-        return np.hstack([self._fences.tame(raw), traits])
-
-    def of(self, X: Floats) -> Floats:
-        """NaN for a blank."""
-        tamed = self._tame(self._columns.of(X))
+    def ranked(self, X: Floats, variance: Floats | None) -> tuple[Floats, Floats | None]:
+        """The scores, with NaN for a blank, and the cells' variances on their scale."""
+        tamed = self._tamed(self._columns.of(X))
         scores = (tamed - self._mean) / self._deviation
         for j, ladder in self._ladders.items():
             # A ladder is flat past its ends, where only the straight part carries on.
-            inside = np.minimum(np.maximum(tamed[:, j], ladder.values[0]), ladder.values[-1])
+            inside = np.minimum(np.maximum(tamed[:, j], self._least[j]), self._most[j])
             scores[:, j] = (
                 ladder.score(inside) + (1 - RANK_SHARE) * (tamed[:, j] - inside) / self._deviation[j]
             )
-        return scores
+        return scores, self._noise(variance, self._deviation)
 
-    def noise(self, variance: Floats) -> Floats:
-        """The cells' variances, on the scale of the scores."""
+    def literal(self, X: Floats, variance: Floats | None) -> tuple[Floats, Floats | None]:
+        scores = (self._plausible(self._columns.of(X)) - self._literal_mean) / self._literal_deviation
+        return scores, self._noise(variance, self._literal_deviation)
+
+    def _tamed(self, raw: Floats) -> Floats:
+        return np.hstack([self._fences.tame(raw), self._trait_columns(raw)])
+
+    def _plausible(self, raw: Floats) -> Floats:
+        return np.hstack([self._fences.plausible(raw), self._trait_columns(raw)])
+
+    def _trait_columns(self, raw: Floats) -> Floats:
+        return np.where(np.isnan(raw[:, self._traits]), np.nan, self._fences.side(raw)[:, self._traits])
+
+    def _noise(self, variance: Floats | None, deviation: Floats) -> Floats | None:
+        if variance is None:
+            return None
         by_column = zero_blanks(variance).take(self._columns.question, axis=1)
-        return np.pad(by_column, [(0, 0), (0, len(self._traits))]) / self._deviation**2
+        return np.pad(by_column, [(0, 0), (0, len(self._traits))]) / deviation**2

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hunchwork_modeler.engine.learning.blanks import Rows
+from hunchwork_modeler.engine.learning.correlations import log_odds_of_any
 from hunchwork_modeler.engine.learning.kernel import KernelRidge
 from hunchwork_modeler.engine.learning.outcome import OutcomeScale
 from hunchwork_modeler.engine.learning.relevance import Relevance
@@ -23,7 +24,9 @@ class Surface:
         # What would be left with every cell known.
         self._own_noise = max(unexplained - float(doubt.mean()), LEAST_OWN_NOISE * unexplained)
         weight = 1 / (self._own_noise + DOUBT_IN_WEIGHT * doubt)
-        self._ridge = KernelRidge(self.relevance.points(rows), y, weight / weight.mean(), landmarks)
+        self._ridge = KernelRidge(
+            self.relevance.points(rows), y, weight / weight.mean(), landmarks, log_odds_of_any(rows.scores, y)
+        )
         variance = self._own_noise + doubt[landmarks]
         self._inflation = min(np.mean((y[landmarks] - self._ridge.left_out) ** 2), 1) / variance.mean()
         # In the outcome's own units, for each landmark.
