@@ -1,12 +1,12 @@
-"""What every log promises, on SQLite and on Kafka."""
+"""What every log promises, in memory, on SQLite and on Kafka."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 
 import pytest
 
-from hunchwork.storage import open_log, open_replica
+from hunchwork.storage import following, open_log
 from hunchwork.studies import define_studies
 from hunchwork_shared.errors import Conflict
 from hunchwork_shared.logs import partition_of
@@ -25,11 +25,11 @@ async def read(log, partition, after=0):
     return records
 
 
-async def test_records_come_back_whole_and_in_order_after_reopening(storage):
+async def test_records_come_back_whole_and_in_order_after_reopening(the_log):
     written = [b'{"n":%d,"text":"\xc3\xa9\\u0000"}' % number for number in range(4_500)]
-    async with open_log(storage) as log:
+    async with the_log() as log:
         identity, last = log.identity, await log.append(0, written)
-    async with open_log(storage) as log:
+    async with the_log() as log:
         positions, records = zip(*await read(log, 0), strict=True)
         assert (log.identity, (await log.ends())[0]) == (identity, last)
     assert list(records) == written
@@ -37,17 +37,17 @@ async def test_records_come_back_whole_and_in_order_after_reopening(storage):
     assert positions[-1] == last
 
 
-async def test_reading_resumes_after_a_position(storage):
-    async with open_log(storage) as log:
+async def test_reading_resumes_after_a_position(the_log):
+    async with the_log() as log:
         first = await log.append(0, [b"1", b"2"])
         await log.append(0, [b"3"])
         assert [record for _, record in await read(log, 0, after=first)] == [b"3"]
 
 
-async def test_a_reader_is_handed_what_another_writer_appends(storage):
+async def test_a_reader_is_handed_what_another_writer_appends(the_log):
     async with (
-        open_log(storage) as log,
-        open_log(storage) as other,
+        the_log() as log,
+        the_log() as other,
         aclosing(log.read(await log.ends())) as new,
     ):
         waiting = asyncio.ensure_future(anext(new))
@@ -55,8 +55,8 @@ async def test_a_reader_is_handed_what_another_writer_appends(storage):
         assert (await waiting).records == [(position, b"news")]
 
 
-async def test_concurrent_writers_share_one_order(storage):
-    async with open_log(storage) as log, open_log(storage) as other:
+async def test_concurrent_writers_share_one_order(the_log):
+    async with the_log() as log, the_log() as other:
         records = [b"%d" % number for number in range(40)]
         positions = await asyncio.gather(*((log, other)[n % 2].append(0, [r]) for n, r in enumerate(records)))
         assert await read(log, 0) == sorted(zip(positions, records, strict=True))
@@ -73,13 +73,19 @@ async def test_processes_that_start_together_agree_on_the_identity(storage, tmp_
 
 
 @pytest.fixture
-async def two_gateways(storage):
+async def two_gateways(the_log):
     """Opened by the test itself, since a task group must end in the task that began it."""
-    async with open_replica(storage) as replica:
+
+    @asynccontextmanager
+    async def gateway():
+        async with the_log() as log, following(log) as replica:
+            yield replica
+
+    async with gateway() as replica:
         await define_studies(replica, [parse_study(STUDY)])
         await replica.record(author("ann").joins("api", 0))
         await replica.record(author("ann").reports(0, 25))
-    return open_replica(storage), open_replica(storage)
+    return gateway(), gateway()
 
 
 def answers(replica):
