@@ -24,9 +24,18 @@ def next_question(study: Study, participant: Participant, routing: Routing | Non
     for question in unseen:
         if question.core:
             return question
+    if routing and _has_seen_enough(study, participant, routing.most_per_person):
+        return None
     weights = routing.weights if routing else {}
     totals = list(accumulate([weights.get(question.id, NEW_QUESTION_WEIGHT) for question in unseen]))
     return unseen[bisect(totals, _luck(participant) * totals[-1], hi=len(unseen) - 1)]
+
+
+def _has_seen_enough(study: Study, participant: Participant, most: int | None) -> bool:
+    if most is None or len(participant.entries) < most:
+        return False
+    seen = [study.columns[question_id].question for question_id in participant.entries]
+    return len([question for question in seen if not (question.core or question.retired)]) >= most
 
 
 def _luck(participant: Participant) -> float:
