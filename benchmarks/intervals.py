@@ -1,5 +1,7 @@
 """How often 90% intervals cover unseen rows, and their Winkler score over intervals from the labels alone.
 
+Also how far the probabilities of a yes/no outcome lie from how often they come true.
+
 python -m benchmarks.intervals [--tables development] [--studies FOLDER]
 """
 
@@ -43,6 +45,18 @@ def report(name: str, trials: list[Trial]) -> None:
     print(f"{name}: covers {np.mean(covered):.1%}; Winkler score {', '.join(ratios)}", flush=True)
 
 
+def report_probabilities(trials: list[Trial]) -> None:
+    """For the question "is the outcome in its top third?", pooled in ten bands of probability."""
+    said, came_true = [], []
+    for trial in trials:
+        cut = np.quantile(trial.unseen_y, 2 / 3)
+        said.extend(CrowdRegressor().fit(trial.X, trial.y > cut).predict(trial.unseen_X))
+        came_true.extend(trial.unseen_y > cut)
+    gaps = np.bincount(np.multiply(said, 10).astype(int), np.subtract(said, came_true))
+    print(f"    yes/no: expected calibration error {np.abs(gaps).sum() / len(said):.3f}", flush=True)
+
+
 if __name__ == "__main__":
     for name, trials in trials_by_name(options(__doc__).parse_args()):
         report(name, trials)
+        report_probabilities(trials)

@@ -7,8 +7,8 @@ from hunchwork_modeler.engine.learning.sample import Forecast
 from hunchwork_modeler.engine.table import Floats
 
 NEWTON_STEPS = 25
-SLOPE_PRECISION = 15.0
-USUAL_SLOPE = 0.9
+# The prior is Student's t, so that answers which plainly decide the outcome can overrule it.
+USUAL_SLOPE, SLOPE_DEVIATION, FREEDOM = 0.9, 0.25, 4
 
 
 class Calibration:
@@ -20,14 +20,15 @@ class Calibration:
     def __init__(self, unseen: Floats, y: Floats) -> None:
         self._rate = (y.sum() + 0.5) / (len(y) + 1)
         design, prior = self._design(unseen), np.array([logit(self._rate), USUAL_SLOPE])
-        precision = np.diag([0.1, SLOPE_PRECISION])
-        self._curve = prior * [1, 0]
+        self._curve = prior
         for _ in range(NEWTON_STEPS):
+            surprise = (self._curve[1] - USUAL_SLOPE) / SLOPE_DEVIATION
+            precision = np.diag([0.1, (FREEDOM + 1) / (FREEDOM + surprise**2) / SLOPE_DEVIATION**2])
             p = expit(design @ self._curve)
             gradient = (y - p) @ design - precision @ (self._curve - prior)
             step = np.linalg.solve(design.T * (p * (1 - p)) @ design + precision, gradient)
             self._curve = self._curve + step / max(1, np.abs(step).max())
-            if np.abs(step).max() < 1e-6:
+            if np.abs(step).max() < 1e-4:
                 break
 
     def _design(self, estimates: Floats) -> Floats:
