@@ -5,8 +5,9 @@ import click
 from hunchwork.commands.demo import demo
 from hunchwork.commands.import_ import import_
 from hunchwork.commands.init import init
-from hunchwork.commands.login import login
+from hunchwork.commands.links import invite, login
 from hunchwork.commands.serve import run, serve
+from hunchwork.commands.simulate import simulate
 from hunchwork_shared.errors import HunchworkError
 
 
@@ -24,7 +25,7 @@ def _first_cause(error: Exception) -> Exception:
     return _first_cause(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
-@click.group(cls=PlainErrors, commands=[demo, import_, init, login, run, serve])
+@click.group(cls=PlainErrors, commands=[demo, import_, init, invite, login, run, serve, simulate])
 @click.version_option(package_name="hunchwork")
 def main() -> None:
     """A crowd proposes what predicts an outcome, and a live model says which hunches hold."""

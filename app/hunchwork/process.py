@@ -148,9 +148,10 @@ async def _announce(replica: Replica, url: str) -> None:
     lines = [f"Hunchwork is running at {url}"]
     for study in list(replica.studies.running.values()):
         token = await issue_owner_token(replica, study.id)
+        by_invitation = "by invitation; make links on the owner's page, or with `hunchwork invite`"
         lines += [
             f"\n{study.rules.title}",
-            f"  Take part:    {url}/s/{study.id}",
+            f"  Take part:    {by_invitation if study.rules.needs_invitation else f'{url}/s/{study.id}'}",
             f"  Owner login:  {url}{login_path(study.id, token)}",
         ]
     if not replica.studies.running:

@@ -1,8 +1,9 @@
 """Opens the log and the snapshot store that the settings name."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from typing import TypeVar
 
 from hunchwork.settings import DEFAULT_DATA, Storage
 from hunchwork_shared.logs import Log
@@ -10,6 +11,8 @@ from hunchwork_shared.logs.sqlite import open_sqlite_log
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.stores import Store
 from hunchwork_shared.stores.memory import MemoryStore
+
+T = TypeVar("T")
 
 # The Kafka and Redis clients are imported only where they are used, to keep the embedded start quick.
 
@@ -45,3 +48,13 @@ async def following(log: Log) -> AsyncIterator[Replica]:
 async def open_replica(storage: Storage) -> AsyncIterator[Replica]:
     async with open_log(storage) as log, following(log) as replica:
         yield replica
+
+
+def with_replica(storage: Storage, work: Callable[[Replica], Awaitable[T]]) -> T:
+    """For a command that does one thing to the log, and exits."""
+
+    async def opened() -> T:
+        async with open_replica(storage) as replica:
+            return await work(replica)
+
+    return asyncio.run(opened())

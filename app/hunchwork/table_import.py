@@ -46,7 +46,7 @@ def read_for_study(path: Path, study: Study, outcome_column: str | None, codeboo
     return table
 
 
-def participant_ids(table: WideTable, study_id: str) -> list[str]:
+def _participant_ids(table: WideTable, study_id: str) -> list[str]:
     """Named by the row's place and content, so an import that is repeated or resumed adds nobody twice."""
     ids = []
     for number, row in enumerate(_rows(table)):
@@ -58,7 +58,7 @@ def participant_ids(table: WideTable, study_id: str) -> list[str]:
     return ids
 
 
-def refuse_second_table(study: Study, ids: list[str]) -> None:
+def _refuse_second_table(study: Study, ids: list[str]) -> None:
     earlier = {each.id for each in study.participants.values() if each.imported}
     if earlier - {*ids} and {*ids} - earlier:
         raise Conflict(
@@ -68,8 +68,15 @@ def refuse_second_table(study: Study, ids: list[str]) -> None:
         )
 
 
-async def import_table(replica: Replica, study: Study, table: WideTable, ids: list[str]) -> None:
-    events = _events(study, table, ids, replica)
+async def import_participants(
+    replica: Replica, draft: Study, definition: list[Event], table: WideTable, add: bool
+) -> None:
+    """`draft` is the study as it will be once the `definition` is recorded."""
+    ids = _participant_ids(table, draft.id)
+    if not add:
+        _refuse_second_table(draft, ids)
+    await replica.append(definition)
+    events = _events(replica.studies.get(draft.id), table, ids, replica)
     while chunk := list(islice(events, RECORDS_PER_APPEND)):
         await replica.append(chunk)
 

@@ -9,6 +9,7 @@ from typing import Literal, TypedDict
 
 from hunchwork_shared import events
 from hunchwork_shared.codec import encode
+from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.rules import Rules
 from hunchwork_shared.study import Origin
@@ -87,7 +88,7 @@ class Author:
         envelope = self.envelope(f"refusal:{self.actor}.{digest(encode([question, typed]))[:12]}")
         return events.ValueRefused(**envelope, question=question, value=typed)
 
-    def proposes(self, question: Question, answer: float) -> events.QuestionProposed:
+    def proposes(self, question: Question, answer: float | None) -> events.QuestionProposed:
         envelope = self.envelope(f"proposal:{question.id}")
         return events.QuestionProposed(**envelope, question=question, answer=answer)
 
@@ -95,9 +96,13 @@ class Author:
         envelope = self.envelope(f"screening:{proposal}")
         return events.ProposalHeld(**envelope, proposal=proposal, reasons=reasons)
 
-    def accepts(self, in_round: events.Round, question: Question) -> events.ProposalAccepted:
-        envelope = self.envelope(f"{in_round}:{question.id}")
-        return events.ProposalAccepted(**envelope, round=in_round, question=question)
+    def accepts(
+        self, in_round: events.Round, item: Question | Example
+    ) -> events.ProposalAccepted | events.ExampleAccepted:
+        envelope = self.envelope(f"{in_round}:{item.id}")
+        if isinstance(item, Example):
+            return events.ExampleAccepted(**envelope, round=in_round, example=item)
+        return events.ProposalAccepted(**envelope, round=in_round, question=item)
 
     def rejects(
         self, in_round: events.Round, proposal: str, reasons: tuple[events.Reason, ...]
@@ -111,3 +116,27 @@ class Author:
     def reviews_dominance(self, question: str, approved: bool) -> events.DominanceReviewed:
         envelope = self.envelope(f"dominance-review:{question}")
         return events.DominanceReviewed(**envelope, question=question, approved=approved)
+
+    def defines_example(
+        self, revision: int, example: Example, label: float | None, answers: dict[str, float]
+    ) -> events.ExampleDefined:
+        envelope = self.envelope(f"example:{example.id}.{revision}")
+        return events.ExampleDefined(
+            **envelope, revision=revision, example=example, label=label, answers=answers
+        )
+
+    def proposes_example(self, example: Example) -> events.ExampleProposed:
+        return events.ExampleProposed(**self.envelope(f"proposal:{example.id}"), example=example)
+
+    def does_task(self, task: str, edit: int, value: float | None, source: str | None) -> events.TaskAnswered:
+        envelope = self.envelope(f"task:{self.actor}.{task}.{edit}")
+        return events.TaskAnswered(**envelope, task=task, edit=edit, value=value, source=source)
+
+    def comes_back(self, returns: int) -> events.ParticipantReturned:
+        return events.ParticipantReturned(**self.envelope(f"return:{self.actor}.{returns}"), returns=returns)
+
+    def retires_example(
+        self, example: str, revision: int, reason: events.Retirement
+    ) -> events.ExampleRetired:
+        envelope = self.envelope(f"retirement:{example}.{revision}")
+        return events.ExampleRetired(**envelope, example=example, revision=revision, reason=reason)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hunchwork_shared.examples import Example
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Verdict
@@ -15,6 +16,12 @@ from hunchwork_shared.rules import Rules
 
 FORMAT = 1
 OWNER = "owner"
+# The actor of a credential that lets one person join.
+INVITED = "invited"
+
+TaskKind = Literal["vote", "propose_question", "propose_example", "answer"]
+Retirement = Literal["unanswerable", "no_agreement", "removed"]
+Ending = Literal["size", "precision", "deadline", "no_agreement", "exhausted"]
 
 
 class Event(Struct, frozen=True, kw_only=True, gc=False):
@@ -91,10 +98,25 @@ class ValueRefused(Event, frozen=True, kw_only=True, tag="value_refused"):
 
 
 class QuestionProposed(Event, frozen=True, kw_only=True, tag="question_proposed"):
-    """The proposal has its question's id. `answer` counts once the question is accepted."""
+    """The proposal has its question's id. In a panel that is the id of the task that asked for it.
+
+    In a survey, `answer` is the author's own, and counts once the question is accepted.
+    """
 
     question: Question
-    answer: float
+    answer: float | None
+
+    @property
+    def item(self) -> Question:
+        return self.question
+
+
+class ExampleProposed(Event, frozen=True, kw_only=True, tag="example_proposed"):
+    example: Example
+
+    @property
+    def item(self) -> Example:
+        return self.example
 
 
 class Reason(Struct, frozen=True):
@@ -115,6 +137,11 @@ class ProposalAccepted(Event, frozen=True, kw_only=True, tag="proposal_accepted"
 
     round: Round
     question: Question
+
+
+class ExampleAccepted(Event, frozen=True, kw_only=True, tag="example_accepted"):
+    round: Round
+    example: Example
 
 
 class ProposalRejected(Event, frozen=True, kw_only=True, tag="proposal_rejected"):
@@ -146,6 +173,81 @@ class ModelFitted(Event, frozen=True, kw_only=True, tag="model_fitted"):
     examples: int
     r2: float | None
     median_abs_error: float | None
+    # For a panel's scheduler: the kind and id of what was pruned, and the widest half-interval of a target.
+    pruned: tuple[tuple[str, str], ...] = ()
+    margin: float | None = None
+
+
+class ExampleDefined(Event, frozen=True, kw_only=True, tag="example_defined"):
+    """One of the owner's examples, with any answers that they know. Without a label it is a target."""
+
+    revision: int
+    example: Example
+    label: float | None
+    answers: dict[str, float]
+
+
+class TaskAssigned(Event, frozen=True, kw_only=True, tag="task_assigned"):
+    """The participant must have taken fewer than `cap` tasks of this kind.
+
+    Only in a `small_group` may
+    they fill a cell of an example whose evidence they have seen.
+    """
+
+    task: str
+    kind: TaskKind
+    participant: str
+    example: str | None
+    question: str | None
+    expires_ms: int
+    cap: int
+    small_group: bool
+
+
+class TaskAnswered(Event, frozen=True, kw_only=True, tag="task_answered"):
+    """A cell's value or a vote. None is "don't know", or declines a request."""
+
+    task: str
+    edit: int
+    value: float | None
+    source: str | None
+
+
+class TaskExpired(Event, frozen=True, kw_only=True, tag="task_expired"):
+    task: str
+
+
+class ParticipantReturned(Event, frozen=True, kw_only=True, tag="participant_returned"):
+    """Ready for work again, after letting a task expire. `returns` counts the earlier times."""
+
+    returns: int
+
+
+class LabelAgreed(Event, frozen=True, kw_only=True, tag="label_agreed"):
+    example: str
+    round: int
+    value: float
+
+
+class RoundDiscarded(Event, frozen=True, kw_only=True, tag="round_discarded"):
+    example: str
+    round: int
+
+
+class ExampleRetired(Event, frozen=True, kw_only=True, tag="example_retired"):
+    example: str
+    revision: int
+    reason: Retirement
+
+
+class QuestionUnanswerable(Event, frozen=True, kw_only=True, tag="question_unanswerable"):
+    question: str
+
+
+class StudyFinished(Event, frozen=True, kw_only=True, tag="study_finished"):
+    """Final, because it opens the panel's table, labels and all, to its participants."""
+
+    reason: Ending
 
 
 AnyEvent = (
@@ -165,4 +267,16 @@ AnyEvent = (
     | DominanceFlagged
     | DominanceReviewed
     | ModelFitted
+    | ExampleDefined
+    | ExampleProposed
+    | ExampleAccepted
+    | TaskAssigned
+    | TaskAnswered
+    | TaskExpired
+    | ParticipantReturned
+    | LabelAgreed
+    | RoundDiscarded
+    | ExampleRetired
+    | QuestionUnanswerable
+    | StudyFinished
 )

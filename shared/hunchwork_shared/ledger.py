@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hunchwork_shared.errors import Conflict, NotFound
+
 NO_ENTRY = -1
+# The column of an entry that is not a cell: a vote on a label, or a declined request.
+NO_COLUMN = -1
 
 
 class Cells(NamedTuple):
-    """Parallel arrays with each participant's latest word on each question. NaN is a skip."""
+    """Parallel arrays with each participant's latest word on each cell. NaN is a skip."""
 
     rows: NDArray[np.int32]
     columns: NDArray[np.int32]
@@ -39,17 +43,39 @@ class Ledger:
     def next_edit(self, latest: int) -> int:
         return 0 if latest == NO_ENTRY else self.edits[latest] + 1
 
-    def value_at(self, latest: int, edit: int) -> float | None:
-        """What was said at an earlier edit of the cell whose latest entry is given; None for a skip."""
-        while self.edits[latest] > edit:
-            latest = self.replaces[latest]
-        value = self.values[latest]
+    def value(self, entry: int) -> float | None:
+        """None for a skip."""
+        value = self.values[entry]
         return None if math.isnan(value) else value
 
+    def repeats(self, latest: int, edit: int, value: float | None) -> bool:
+        """False for the edit that follows `latest`, and True for an earlier one sent again."""
+        next_edit = self.next_edit(latest)
+        if edit == next_edit:
+            return False
+        if not 0 <= edit < next_edit:
+            raise NotFound("You have not been given this task.")
+        while self.edits[latest] > edit:
+            latest = self.replaces[latest]
+        if self.value(latest) != value:
+            raise Conflict("This task already has another answer. To change it, take a fresh task.")
+        return True
+
+    def answers_to(self, column: int) -> list[int]:
+        """The entries that hold a current answer in this column."""
+        wanted = self._current() & (np.array(self.columns) == column) & ~np.isnan(np.array(self.values))
+        return list(map(int, np.flatnonzero(wanted)))
+
     def cells(self) -> Cells:
+        return self.take(np.flatnonzero(self._current() & (np.array(self.columns) != NO_COLUMN)))
+
+    def take(self, entries: NDArray[np.intp]) -> Cells:
+        return Cells(
+            np.array(self.rows)[entries], np.array(self.columns)[entries], np.array(self.values)[entries]
+        )
+
+    def _current(self) -> NDArray[np.bool_]:
         replaced = np.array(self.replaces)
         current = np.ones(len(replaced), bool)
         current[replaced[replaced != NO_ENTRY]] = False
-        return Cells(
-            np.array(self.rows)[current], np.array(self.columns)[current], np.array(self.values)[current]
-        )
+        return current

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.formula import parse_formula
-from hunchwork_shared.questions import Label, check_bounds, check_number
+from hunchwork_shared.questions import Label, Question, check_bounds, check_number
 
 MAX_WINDOW_DAYS = {"day": 366, "month": 3660}
 
@@ -79,6 +79,8 @@ class Series(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Outcome(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: Label
     aliases: Annotated[tuple[Label, ...], Meta(max_length=20)] = ()
+    # What the outcome is made of, beyond its forms' fields. Asking for one gives the outcome away.
+    ingredients: Annotated[tuple[Label, ...], Meta(max_length=20)] = ()
     type: Literal["number", "yes_no"] = "number"
     unit: Label | None = None
     min: float | None = None
@@ -97,6 +99,9 @@ class Outcome(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         ids = [field.id for form in self.forms for field in form.fields]
         if len(set(ids)) < len(ids):
             raise ValueError("two `forms` share a field `id`")
+
+    def as_question(self) -> Question:
+        return Question(text=self.name, type=self.type, unit=self.unit, min=self.min, max=self.max)
 
     def check(self, value: float) -> None:
         if self.type == "yes_no" and value not in (0, 1):

@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.outcomes import Outcome
+from hunchwork_shared.panel_settings import PanelSettings
+from hunchwork_shared.questions import Label
 
 DEFAULT_CONSENT = (
     "Taking part is voluntary, and you may skip any question or stop at any time. "
@@ -17,10 +19,30 @@ StudyId = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9_-]{0,39}\Z")]
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    kind: Literal["survey"]
+    kind: Literal["survey", "panel"]
     title: Annotated[str, Meta(min_length=1, max_length=200)]
     description: Annotated[str, Meta(max_length=5_000)] = ""
     consent: Annotated[str, Meta(min_length=1, max_length=20_000)] = DEFAULT_CONSENT
     moderation: Literal["review", "auto"] = "review"
+    # Proposals that mention one of these are held, even under "auto".
+    hold_topics: Annotated[tuple[Label, ...], Meta(max_length=200)] = ()
+    # Whether screening also looks for paraphrases, which takes the `embeddings` extra.
+    embeddings: bool = False
+    # None means that a survey is open and a panel is by invitation.
+    joining: Literal["open", "invitation"] | None = None
+    # In a survey, one person may have this many proposals, and beyond that this share of them all.
+    free_proposals: Annotated[int, Meta(ge=0)] = 10
+    proposal_share: Annotated[float, Meta(ge=0, le=1)] = 0.2
     outcome: Outcome
+    panel: PanelSettings = PanelSettings()
     model: ModelSettings = ModelSettings()
+
+    def __post_init__(self) -> None:
+        if self.kind == "panel" and (self.outcome.forms or self.outcome.series):
+            raise ValueError("a panel votes on its outcome, which takes no `forms` or `series`")
+        if self.kind == "survey" and self.panel != PanelSettings():
+            raise ValueError("only a panel takes `panel`")
+
+    @property
+    def needs_invitation(self) -> bool:
+        return self.joining == "invitation" if self.joining else self.kind == "panel"

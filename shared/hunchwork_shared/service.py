@@ -1,6 +1,6 @@
 """What a worker service is: a function from a study's state to what that state still owes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from hunchwork_shared.study import Study
 class Owed(NamedTuple):
     snapshot: Snapshot
     decisions: Sequence[Event] = ()
+    # When more will be owed even if no event arrives, such as when a task expires.
+    again_at_ms: int | None = None
 
 
 # Slow work, for another process. It must be picklable, and share nothing with the study's state.
@@ -25,5 +27,5 @@ class Service:
     position: Callable[[Study], int]
     # Given the state and the time in milliseconds. It never changes the state.
     step: Callable[[Study, int], Owed | Job]
-    # The least time between two steps for one study.
-    interval_s: float
+    # The least time between two steps for one study, by its kind.
+    interval_s: Mapping[str, float]

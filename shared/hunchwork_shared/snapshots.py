@@ -38,11 +38,25 @@ class Counts(Snapshot, frozen=True, kw_only=True):
     answers: int
     outcome: Distribution
     questions: dict[str, Distribution]
+    # In a panel, the answers in each cell, by example and question.
+    cells: dict[str, dict[str, list[float]]] = {}
 
 
 class Rulings(Snapshot, frozen=True, kw_only=True):
     service: ClassVar[str] = "moderation"
     statuses: dict[Status, int]
+
+
+class WorkLeft(Struct, frozen=True, kw_only=True):
+    """What a panel still needs. `tasks` estimates all of it, with the work on items not yet proposed."""
+
+    people: int
+    votes: int
+    questions: int
+    examples: int
+    answers: int
+    tasks: int
+    tasks_done: int
 
 
 class Routing(Snapshot, frozen=True, kw_only=True):
@@ -52,6 +66,8 @@ class Routing(Snapshot, frozen=True, kw_only=True):
     weights: dict[str, float] = {}
     # The most questions to put to one person, apart from the core ones. None means all.
     most_per_person: int | None = None
+    # A panel has this instead of weights.
+    work_left: WorkLeft | None = None
 
 
 class Model(Snapshot, frozen=True, kw_only=True):

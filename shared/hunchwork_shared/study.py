@@ -5,8 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hunchwork_shared.errors import NotFound
-from hunchwork_shared.events import CredentialIssued, OutcomeReported, QuestionProposed, Reason
+from hunchwork_shared.events import (
+    CredentialIssued,
+    ExampleProposed,
+    OutcomeReported,
+    QuestionProposed,
+    Reason,
+)
 from hunchwork_shared.ledger import NO_ENTRY, Ledger
+from hunchwork_shared.panel import Panel
 from hunchwork_shared.questions import Question
 from hunchwork_shared.rules import Rules
 
@@ -55,15 +62,16 @@ class Study:
     columns: dict[str, Column] = field(default_factory=dict)
     participants: dict[str, Participant] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
-    # Outcomes by participant, in the order that they first arrived.
+    # Outcomes by participant, or in a panel by example, in the order that they first arrived.
     labels: dict[str, float] = field(default_factory=dict)
     # The question of each refused value (None for an outcome), by event id.
     refused: dict[str, str | None] = field(default_factory=dict)
-    proposals: dict[str, QuestionProposed] = field(default_factory=dict)
+    proposals: dict[str, QuestionProposed | ExampleProposed] = field(default_factory=dict)
     rulings: dict[str, Ruling] = field(default_factory=dict)
     # By digest. A revoked credential stays as None, so that a repeated event cannot revive it.
     credentials: dict[str, CredentialIssued | None] = field(default_factory=dict)
     fits: set[str] = field(default_factory=set)
+    panel: Panel = field(default_factory=Panel)
     # Log positions of the last event that counted, and of the last that a model depends on.
     position: int = 0
     input_position: int = 0
@@ -84,6 +92,17 @@ class Study:
     def open_columns(self) -> list[Column]:
         return [column for column in self.columns.values() if not column.question.retired]
 
+    def is_asked(self, column: Column) -> bool:
+        question, panel = column.question, self.panel
+        return not (
+            question.retired or question.id in panel.unanswerable or ("question", question.id) in panel.pruned
+        )
+
+    def undecided(self) -> list[QuestionProposed | ExampleProposed]:
+        return [
+            each for key, each in self.proposals.items() if self.ruling(key).status in ("pending", "held")
+        ]
+
     def ruling(self, proposal_id: str) -> Ruling:
         return self.rulings.get(proposal_id, PENDING)
 
@@ -101,6 +120,7 @@ class Study:
     def owes_outcome(self, participant: Participant) -> bool:
         return (
             participant.id not in self.labels
+            and self.rules.kind == "survey"
             and self.rules.outcome.ask == "first"
             and not participant.imported
         )

@@ -16,18 +16,24 @@ from hunchwork_shared.study_file import StudyFile
 
 def edits(study: Study | None, wanted: StudyFile, owner: Author) -> list[Event]:
     if study is None:
-        seeds = [owner.defines_question(0, question, "study_file") for question in wanted.questions]
-        return [owner.defines_study(0, wanted.rules), *seeds]
+        created = Study(wanted.id, wanted.rules)
+        return [owner.defines_study(0, wanted.rules), *edits(created, wanted, owner)]
+    if wanted.kind != study.rules.kind:
+        raise Conflict("kind: a study cannot change its kind. Start a new study with another `id`.")
     changes: list[Event] = []
     if wanted.rules != study.rules:
         _protect_outcomes(study, wanted.outcome)
         changes.append(owner.defines_study(study.revision + 1, wanted.rules))
-    return [*changes, *_question_edits(study, wanted, owner), *_removals(study, wanted, owner)]
+    for more in (_question_edits, _removals, _target_edits):
+        changes += more(study, wanted, owner)
+    return changes
 
 
 def _protect_outcomes(study: Study, edited: Outcome) -> None:
-    if lost := outcomes_lost(study, edited):
-        before = study.rules.outcome
+    before, lost = study.rules.outcome, outcomes_lost(study, edited)
+    if not edited.means_the_same_as(before):
+        lost += [task.id for task in study.panel.tasks.values() if task.kind == "vote"]
+    if lost:
         keys = ("name", "type", "unit", "min", "max", "forms", "series")
         changed = ", ".join(f"outcome.{key}" for key in keys if getattr(before, key) != getattr(edited, key))
         raise Conflict(
@@ -62,9 +68,26 @@ def _removals(study: Study, wanted: StudyFile, owner: Author) -> Iterator[Event]
     for column in study.open_columns():
         question = column.question
         if column.origin == "study_file" and question.id not in kept:
-            if any(question.id in study.answers(each) for each in study.participants.values()):
+            if study.ledger.answers_to(column.index):
                 raise Conflict(
                     f'questions: "{question.text}" (id {question.id}) has answers, so its `text` and `id` '
                     "must stay in the file. To stop asking it, put it back with `retired = true`."
                 )
             yield owner.defines_question(column.revision + 1, replace(question, retired=True), column.origin)
+
+
+def _target_edits(study: Study, wanted: StudyFile, owner: Author) -> Iterator[Event]:
+    rows = study.panel.rows
+    for number, target in enumerate(wanted.targets, start=1):
+        row = rows.get(target.id)
+        if row and (row.origin != "target" or (row.cells and row.example.description != target.description)):
+            raise Conflict(
+                f"targets[#{number}].description: people have been asked about this example as it was "
+                "described. Undo the edit, or give the new description another `id`."
+            )
+        if row is None or row.retired or row.example != target:
+            yield owner.defines_example(row.revision + 1 if row else 0, target, None, {})
+    kept = {target.id for target in wanted.targets}
+    for example_id, row in rows.items():
+        if row.origin == "target" and not row.retired and example_id not in kept:
+            yield owner.retires_example(example_id, row.revision, "removed")

@@ -2,23 +2,29 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from hunchwork_shared.errors import Invalid
+from hunchwork_shared.examples import Example
+from hunchwork_shared.panel_settings import RELIABILITY
 from hunchwork_shared.questions import Question, id_from_text
 from hunchwork_shared.rules import Rules, StudyId
 from hunchwork_shared.validation import explain
 
 MAX_FILE_BYTES = 2_000_000
 MAX_QUESTIONS = 5_000
+MAX_TARGETS = 1_000
+
+Item = TypeVar("Item", Question, Example)
 
 
 class StudyFile(Rules, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: StudyId
     questions: Annotated[tuple[Question, ...], msgspec.Meta(max_length=MAX_QUESTIONS)] = ()
+    targets: Annotated[tuple[Example, ...], msgspec.Meta(max_length=MAX_TARGETS)] = ()
 
     @property
     def rules(self) -> Rules:
@@ -47,11 +53,22 @@ def parse_study(text: str) -> StudyFile:
         raise Invalid("not valid TOML: it is nested too deeply") from None
     except msgspec.ValidationError as error:
         raise Invalid(explain(error)) from None
-    questions: dict[str, Question] = {}
-    for number, question in enumerate(study.questions, start=1):
-        question_id = question.id or id_from_text(question.text)
-        if question_id in questions:
-            key = "id" if question.id else "text"
-            raise Invalid(f"questions[#{number}].{key}: an earlier question has the same {key}")
-        questions[question_id] = replace(question, id=question_id)
-    return replace(study, questions=tuple(questions.values()))
+    if bool(study.targets) != (study.kind == "panel"):
+        raise Invalid("targets: a panel needs one or more, and a survey takes none")
+    questions = (*study.questions, RELIABILITY) if study.panel.reliability else study.questions
+    return replace(
+        study,
+        questions=_with_ids(questions, "questions", "text"),
+        targets=_with_ids(study.targets, "targets", "description"),
+    )
+
+
+def _with_ids(items: tuple[Item, ...], list_key: str, text_key: str) -> tuple[Item, ...]:
+    by_id: dict[str, Item] = {}
+    for number, item in enumerate(items, start=1):
+        item_id = item.id or id_from_text(getattr(item, text_key))
+        if item_id in by_id:
+            key = "id" if item.id else text_key
+            raise Invalid(f"{list_key}[#{number}].{key}: an earlier {list_key[:-1]} has the same {key}")
+        by_id[item_id] = replace(item, id=item_id)
+    return tuple(by_id.values())

@@ -106,13 +106,13 @@ class Deployment:
 
 
 class Caller:
-    def __init__(self, http, token):
-        self.http, self.token = http, token
+    def __init__(self, http, token, tolerates=None):
+        self.http, self.token, self.tolerates = http, token, tolerates
 
     def __call__(self, method, path, **body):
         headers = {"Authorization": f"Bearer {self.token}"}
         response = self.http.request(method, path, json=body or None, headers=headers)
-        assert response.is_success, response.text
+        assert response.is_success or response.status_code == self.tolerates, response.text
         return response.json()
 
     def answer_all(self, value_for):

@@ -76,7 +76,7 @@ def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_p
         expect(other.get_by_role("alert")).to_have_text("The answer must be between 0 and 24, not 25.")
         other.get_by_label("Your answer").fill("3")
         press(other, "Enter")
-    expect(other.locator("h1")).to_have_text("You have seen every question")
+    expect(other.locator("h1")).to_have_text("That is every question for now")
     sitting_little = float(other.locator("#predicted").inner_text())
 
     click(other, "link", "My answers")

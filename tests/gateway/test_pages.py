@@ -25,7 +25,7 @@ async def test_users_text_stays_text_on_every_page(site):
     pages = [await browser.get("/s/bmi/owner/login", params={"token": token})]
     await browser.post("/s/bmi/owner", data={"question": proposal, "decision": "accept"})
     await site.step(MODERATION, INGEST, MODELER)
-    paths = ("propose", "answers", f"answer?question={proposal}", "results", "owner")
+    paths = ("propose", "answers", f"answer?change={proposal}", "results", "owner")
     pages += [await browser.get(f"/s/bmi/{path}") for path in paths]
     pages.append(await browser.post("/s/bmi/answer", data={"task": "cooking.0", "value": f'">{MARKUP}'}))
     for page in pages:

@@ -1,6 +1,5 @@
 """Given these events, each service owes this."""
 
-
 import pytest
 
 from hunchwork_ingest.service import INGEST

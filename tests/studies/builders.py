@@ -54,11 +54,12 @@ class History:
 
     def __init__(self, text=STUDY):
         self.studies, self.events = Studies(), []
-        self.add(*edits(None, parse_study(text), OWNER))
+        self.id = parse_study(text).id
+        self.add(*edits(None, parse_study(text), author("owner", self.id)))
 
     @property
     def study(self):
-        return self.studies.get("bmi")
+        return self.studies.get(self.id)
 
     def add(self, *events):
         for event in events:
@@ -74,7 +75,7 @@ class History:
         return person
 
     def edit(self, text):
-        self.add(*edits(self.study, parse_study(text), OWNER))
+        self.add(*edits(self.study, parse_study(text), author("owner", self.id)))
 
     def answers(self, name):
         return self.study.answers(self.study.participants[name])

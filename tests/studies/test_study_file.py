@@ -43,7 +43,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     assert read_study_file(path) == parse_study(STUDY)
 
 
-@pytest.mark.parametrize("template", ["bmi", "energy"])
+@pytest.mark.parametrize("template", ["bmi", "energy", "used-cars", "precedents"])
 def test_init_writes_a_valid_study_and_never_overwrites(tmp_path, template):
     command = ["init", str(tmp_path / "study.toml"), "--template", template]
     assert CliRunner().invoke(main, command).exit_code == 0

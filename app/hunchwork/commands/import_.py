@@ -24,36 +24,34 @@ LISTED_CELLS = 100
 def import_(
     file: Path, study: str | None, outcome: str | None, codebook: Path | None, add: bool, storage: Storage
 ) -> None:
-    """Load a table into a study, a participant for each row.
+    """Load a table into a study.
 
+    In a survey each row is a participant. In a panel it is an example, with a description.
     The study may be running. Importing the same table again changes nothing.
     """
-    import asyncio
-
-    from hunchwork.storage import open_replica
+    from hunchwork.example_import import example_events
+    from hunchwork.storage import with_replica
     from hunchwork.studies import find_study
-    from hunchwork.table_import import import_table, participant_ids, read_for_study, refuse_second_table
+    from hunchwork.table_import import import_participants, read_for_study
+    from hunchwork_shared.replica import Replica
 
-    async def load() -> None:
-        async with open_replica(storage) as replica:
-            draft, definition = find_study(replica, study)
-            table = read_for_study(file, draft, outcome, codebook)
-            ids = participant_ids(table, draft.id)
-            if not add:
-                refuse_second_table(draft, ids)
-            await replica.append(definition)
-            target = replica.studies.get(draft.id)
-            known = sum(each in target.participants for each in ids)
-            await import_table(replica, target, table, ids)
-            people = [target.participant(each) for each in ids]
-            click.echo(
-                f"Imported {len(ids) - known:,} new rows into '{target.id}'. This table now gives it "
-                f"{sum(each.id in target.labels for each in people):,} outcomes and "
-                f"{sum(len(each.entries) for each in people):,} answers to {len(table.columns):,} questions."
-            )
-            _report(table)
+    async def load(replica: Replica) -> None:
+        draft, definition = find_study(replica, study)
+        table = read_for_study(file, draft, outcome, codebook)
+        rows_before = len(draft.panel.rows if draft.rules.kind == "panel" else draft.participants)
+        if draft.rules.kind == "panel":
+            await replica.append([*definition, *example_events(file, draft, table)])
+        else:
+            await import_participants(replica, draft, definition, table, add)
+        after = replica.studies.get(draft.id)
+        rows = len(after.panel.rows if draft.rules.kind == "panel" else after.participants)
+        click.echo(
+            f"Imported {rows - rows_before:,} new rows into '{after.id}', which now has "
+            f"{len(after.labels):,} outcomes and {len(after.open_columns()):,} questions."
+        )
+        _report(table)
 
-    asyncio.run(load())
+    with_replica(storage, load)
 
 
 def _report(table: "WideTable") -> None:

@@ -1,1 +1,1 @@
-"""The demo: a BMI study, and a simulated crowd that replays a public survey (see CREDIT.md)."""
+"""The demos: a study of each kind, with a simulated crowd that works from public data (see CREDIT.md)."""

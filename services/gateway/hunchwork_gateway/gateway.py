@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import Allowance, RateLimits
-from hunchwork_shared.authors import digest, now_ms
+from hunchwork_shared.authors import digest, new_token, now_ms
 from hunchwork_shared.errors import HunchworkError
+from hunchwork_shared.events import Ending
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.results import Result, Skill
-from hunchwork_shared.snapshots import Model
+from hunchwork_shared.snapshots import Model, Routing, WorkLeft
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study import Study
 
@@ -21,11 +24,23 @@ class Forbidden(HunchworkError):
     """A good credential, but not for this."""
 
 
+class Progress(Struct):
+    """Why a panel finished, or else what it still needs."""
+
+    ending: Ending | None
+    work_left: WorkLeft | None
+
+
 class Gateway:
     def __init__(
-        self, replica: Replica, store: Store, limits: RateLimits, clock: Callable[[], int] = now_ms
+        self,
+        replica: Replica,
+        store: Store,
+        limits: RateLimits,
+        clock: Callable[[], int] = now_ms,
+        tokens: Callable[[], str] = new_token,
     ) -> None:
-        self.replica, self.now_ms = replica, clock
+        self.replica, self.now_ms, self.new_token = replica, clock, tokens
         self.published = Published(store, replica.studies)
         self.joins = Allowance("people have joined from your network", limits.joins_per_hour, 3600)
         self.writes = Allowance("answers in a short time", limits.writes_per_minute, 60)
@@ -42,8 +57,14 @@ class Gateway:
         unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
         return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
 
+    def progress(self, study: Study) -> Progress | None:
+        if study.rules.kind != "panel":
+            return None
+        routing = self.published.get(study.id, Routing)
+        return Progress(study.panel.ending, routing.work_left if routing and not study.panel.ending else None)
+
     async def actor(self, study: Study, token: str | None) -> str:
-        """Whom the token stands for: a participant's id, or the owner."""
+        """Whom the token stands for: a participant's id, or a role."""
         if not token:
             raise NotSignedIn("You are not signed in to this study.")
         key = digest(token)

@@ -2,14 +2,16 @@
 
 from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_shared.authors import Author, new_token, now_ms
-from hunchwork_shared.errors import NotFound
-from hunchwork_shared.events import OWNER, Reason
+from hunchwork_shared.errors import Invalid, NotFound
+from hunchwork_shared.events import INVITED, OWNER, Reason
+from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.study import Study
 
 TOKEN_LIFE_DAYS = 30
 MAX_REASON_LENGTH = 500
+MAX_INVITATIONS = 1_000
 DOMINANT = Reason(
     "dominant",
     "This question alone predicts most of the outcome, so it may restate it or be easy to game. "
@@ -25,6 +27,15 @@ async def issue_owner_token(replica: Replica, study_id: str, revoke_others: bool
     return token
 
 
+async def issue_invitations(replica: Replica, study_id: str, count: int) -> list[str]:
+    """Each lets one person join, and brings that same person back on any device."""
+    if not 1 <= count <= MAX_INVITATIONS:
+        raise Invalid(f"Ask for 1 to {MAX_INVITATIONS:,} invitations at a time.")
+    invited, tokens = Author(study_id, INVITED, now_ms()), [new_token() for _ in range(count)]
+    await replica.record(*map(invited.holds_token, tokens))
+    return tokens
+
+
 class Ownership:
     def __init__(self, gateway: Gateway, study: Study) -> None:
         self.study, self._gateway = study, gateway
@@ -37,17 +48,16 @@ class Ownership:
             raise Forbidden("Only the study's owner can do this.")
         return cls(gateway, study)
 
-    def queue(self) -> list[tuple[Question, tuple[Reason, ...]]]:
-        dominant = [
-            (column.question, (DOMINANT,))
-            for column in self.study.open_columns()
-            if column.dominance == "flagged"
+    def queue(self) -> list[tuple[Question | Example, tuple[Reason, ...]]]:
+        study = self.study
+        dominant = [column.question for column in study.open_columns() if column.dominance == "flagged"]
+        return [
+            *((question, (DOMINANT,)) for question in dominant),
+            *((proposal.item, study.ruling(proposal.item.id).reasons) for proposal in study.undecided()),
         ]
-        return dominant + [
-            (proposal.question, ruling.reasons)
-            for proposal_id, proposal in self.study.proposals.items()
-            if (ruling := self.study.ruling(proposal_id)).status in ("pending", "held")
-        ]
+
+    async def invite(self, count: int) -> list[str]:
+        return await issue_invitations(self._gateway.replica, self.study.id, count)
 
     async def decide(self, question_id: str, accept: bool, reason: str = "") -> None:
         """Rule on a proposal, or on an accepted question that the modeler found dominant."""
@@ -59,7 +69,7 @@ class Ownership:
         elif proposal is None:
             raise NotFound("This study has no such proposal.")
         elif accept:
-            await record(owner.accepts("review", proposal.question))
+            await record(owner.accepts("review", proposal.item))
         else:
             given = (Reason("moderator", reason.strip()),) if reason.strip() else ()
             await record(

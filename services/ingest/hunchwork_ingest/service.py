@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from hunchwork_shared.ledger import Cells
 from hunchwork_shared.service import Owed, Service
 from hunchwork_shared.snapshots import Counts, Distribution
 from hunchwork_shared.study import Study
@@ -33,8 +34,19 @@ def step(study: Study, now_ms: int) -> Owed:
             answers=sum(each.answers for each in questions.values()),
             outcome=distribution(labels, outcome_levels, refused[None]),
             questions=questions,
+            cells=_by_cell(study, cells) if study.rules.kind == "panel" else {},
         )
     )
+
+
+def _by_cell(study: Study, cells: Cells) -> dict[str, dict[str, list[float]]]:
+    examples = {row.index: example_id for example_id, row in study.panel.rows.items()}
+    questions = list(study.columns)
+    rising = np.argsort(cells.values)[: np.count_nonzero(~np.isnan(cells.values))]
+    table: dict[str, dict[str, list[float]]] = {}
+    for row, column, value in zip(*(each[rising].tolist() for each in cells), strict=True):
+        table.setdefault(examples[row], {}).setdefault(questions[column], []).append(value)
+    return table
 
 
 def distribution(replies: NDArray[np.float64], levels: range | None, refused: int) -> Distribution:
@@ -53,4 +65,6 @@ def distribution(replies: NDArray[np.float64], levels: range | None, refused: in
     )
 
 
-INGEST = Service(Counts.service, lambda study: study.position, step, interval_s=0.25)
+INGEST = Service(
+    Counts.service, lambda study: study.position, step, interval_s={"survey": 0.25, "panel": 0.5}
+)

@@ -1,11 +1,15 @@
 """A copy of all that a fit depends on, quick to take and to send to another process."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hunchwork_modeler.engine.table import Floats, Indices, Table
-from hunchwork_shared.ledger import Cells
+from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_shared.events import OWNER
+from hunchwork_shared.ledger import NO_ENTRY, Cells
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.study import Column, Study
 
@@ -18,49 +22,84 @@ class Inputs:
     settings: ModelSettings
     columns: list[Column]
     cells: Cells
-    participants: int
-    # Those with an outcome, in the order that it arrived.
-    labelled: list[str]
+    # In a panel, who gave each of the cells' answers and what they cited.
+    citations: list[tuple[str, str | None]] | None
+    # Examples in the order that their labels arrived, then targets; and their rows in the ledger.
+    examples: list[str]
     rows: Indices
     labels: Floats
 
     @classmethod
     def of(cls, study: Study) -> "Inputs":
+        if study.rules.kind == "panel":
+            panel = study.panel
+            examples = [each for each in study.labels if not panel.rows[each].retired]
+            examples += [target.id for target in panel.targets()]
+            rows = [panel.rows[each].index for each in examples]
+            cells, citations = _cited_cells(study)
+        else:
+            examples = list(study.labels)
+            rows = [study.participants[each].row for each in examples]
+            cells, citations = study.ledger.cells(), None
         return cls(
             study=study.id,
             position=study.input_position,
             last_input=study.last_input,
             settings=study.rules.model,
-            columns=[replace(column) for column in study.columns.values()],
-            cells=study.ledger.cells(),
-            participants=len(study.participants),
-            labelled=list(study.labels),
-            rows=np.array([study.participants[each].row for each in study.labels], np.intp),
-            labels=np.fromiter(study.labels.values(), float, len(study.labels)),
+            columns=[replace(column) for column in study.open_columns()],
+            cells=cells,
+            citations=citations,
+            examples=examples,
+            rows=np.array(rows, np.intp),
+            labels=np.array([study.labels.get(each, np.nan) for each in examples], float),
         )
 
+    @cached_property
     def table(self) -> Table:
-        asked = [column for column in self.columns if not column.question.retired]
-        rows = _places(self.rows, self.participants)[self.cells.rows]
-        columns = _places(np.array([each.index for each in asked], np.intp), len(self.columns))[
-            self.cells.columns
-        ]
-        kept = (rows >= 0) & (columns >= 0)
-        matrix = np.full((len(self.labelled), len(asked)), np.nan)
-        matrix[rows[kept], columns[kept]] = self.cells.values[kept]
+        columns = self.columns
         return Table(
-            examples=self.labelled,
-            questions=[column.question for column in asked],
+            examples=self.examples,
+            questions=[column.question for column in columns],
             labels=self.labels,
-            cells=matrix,
-            proposed=frozenset(each.question.id for each in asked if each.origin == "crowd"),
-            approved=frozenset(each.question.id for each in asked if each.dominance == "approved"),
-            awaiting=frozenset(each.question.id for each in asked if each.dominance == "flagged"),
+            cells=self._table_cells(),
+            proposed=frozenset(each.question.id for each in columns if each.origin == "crowd"),
+            approved=frozenset(each.question.id for each in columns if each.dominance == "approved"),
+            awaiting=frozenset(each.question.id for each in columns if each.dominance == "flagged"),
         )
 
+    def _table_cells(self) -> Floats | Answers:
+        rows = _places(self.cells.rows, self.rows)
+        columns = _places(self.cells.columns, np.array([each.index for each in self.columns], np.intp))
+        kept = (rows >= 0) & (columns >= 0) & ~np.isnan(self.cells.values)
+        rows, columns, values = rows[kept], columns[kept], self.cells.values[kept]
+        if self.citations is None:
+            matrix = np.full((len(self.examples), len(self.columns)), np.nan)
+            matrix[rows, columns] = values
+            return matrix
+        cited = [self.citations[index] for index in np.flatnonzero(kept)]
+        participants, participant = _coded([who for who, _ in cited])
+        sources, source = _coded([what for _, what in cited])
+        return Answers(rows, columns, values, participant, source, participants, sources)
 
-def _places(chosen: Indices, total: int) -> Indices:
-    """For each of `total` indices, its place among the chosen ones, or -1."""
-    places = np.full(total, -1, np.intp)
+
+def _cited_cells(study: Study) -> tuple[Cells, list[tuple[str, str | None]]]:
+    citations: dict[int, tuple[str, str | None]] = {
+        entry: (OWNER, None) for row in study.panel.rows.values() for entry in row.given.values()
+    }
+    for task in study.panel.tasks.values():
+        if task.kind == "answer" and task.entry != NO_ENTRY:
+            citations[task.entry] = task.participant, task.source
+    return study.ledger.take(np.fromiter(citations, np.intp, len(citations))), list(citations.values())
+
+
+def _places(indices: NDArray[np.int32], chosen: Indices) -> Indices:
+    """The place of each index among the chosen ones, or -1."""
+    places = np.full(max(indices.max(initial=0), chosen.max(initial=0)) + 1, -1, np.intp)
     places[chosen] = np.arange(len(chosen))
-    return places
+    return places[indices]
+
+
+def _coded(names: Sequence[str | None]) -> tuple[list[str], Indices]:
+    """The different names, and each one's place among them; -1 for None."""
+    places = {name: place for place, name in enumerate(filter(None, dict.fromkeys(names)))}
+    return list(places), np.array([places.get(name or "", -1) for name in names], np.intp)

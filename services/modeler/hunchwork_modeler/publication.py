@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from hunchwork_modeler.engine import ENGINE_VERSION
-from hunchwork_modeler.engine.cycle import run_cycle
+from hunchwork_modeler.engine.cycle import Cycle, run_cycle
 from hunchwork_modeler.engine.table import Floats, Table
 from hunchwork_modeler.engine.training import additive_model
 from hunchwork_modeler.inputs import Inputs
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import Author
-from hunchwork_shared.events import Event, ModelFitted
+from hunchwork_shared.events import ModelFitted
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.results import Labels, Result
 from hunchwork_shared.service import Owed
@@ -22,32 +22,58 @@ FEWEST_FOR_PREDICTION = 5
 FEWEST_FOR_RANGE = 10
 
 
-def fit_and_publish(inputs: Inputs, now_ms: int) -> Owed:
-    table = inputs.table()
+def fit(inputs: Inputs) -> Cycle:
     # One thread: sums then add up in one order, so a replay gives the same digits.
     with threadpool_limits(1):
-        result = run_cycle(table, inputs.settings, live=True).result
-        predictors = _predictors(table, inputs.settings)
+        return run_cycle(inputs.table, inputs.settings, live=True)
+
+
+def publish(inputs: Inputs, cycle: Cycle, now_ms: int) -> Owed:
+    result, is_panel = cycle.result, inputs.citations is not None
     author = Author(inputs.study, Model.service, now_ms)
-    decisions: list[Event] = [
-        author.flags_dominance(question.name)
-        for question in result.questions
-        if question.status == "dominant"
-    ]
-    decisions.append(
-        ModelFitted(
-            **author.envelope(f"fit:{ENGINE_VERSION}.{inputs.last_input}"),
-            last_input=inputs.last_input,
-            engine=str(ENGINE_VERSION),
-            settings=inputs.settings,
-            verdict=result.verdict,
-            examples=result.examples,
-            r2=result.skill.r2,
-            median_abs_error=result.skill.median_abs_error,
-        )
+    flags = [author.flags_dominance(each.name) for each in result.questions if each.status == "dominant"]
+    fitted = ModelFitted(
+        **author.envelope(f"fit:{ENGINE_VERSION}.{inputs.last_input}"),
+        last_input=inputs.last_input,
+        engine=str(ENGINE_VERSION),
+        settings=inputs.settings,
+        verdict=result.verdict,
+        examples=result.examples,
+        r2=result.skill.r2,
+        median_abs_error=result.skill.median_abs_error,
+        pruned=tuple((each.kind, each.name) for each in result.pruned if is_panel),
+        margin=_margin(result),
     )
-    public = _without_individuals(result, table.labels)
-    return Owed(Model(position=inputs.position, result=public, predictors=predictors), decisions)
+    if is_panel:
+        model = Model(position=inputs.position, result=_without_names(result), predictors=[])
+    else:
+        with threadpool_limits(1):
+            predictors = _predictors(inputs.table, inputs.settings)
+        model = Model(
+            position=inputs.position,
+            result=_without_individuals(result, inputs.labels),
+            predictors=predictors,
+        )
+    return Owed(model, [*flags, fitted])
+
+
+def _margin(result: Result) -> float | None:
+    halves = [
+        (each.high - each.low) / 2
+        for each in result.predictions
+        if each.low is not None and each.high is not None
+    ]
+    return max(halves, default=None)
+
+
+def _without_names(result: Result) -> Result:
+    """With few labels their median and range would show them to the people who are filling cells."""
+    pruned = [
+        replace(each, name="a participant") if each.kind == "participant" else each for each in result.pruned
+    ]
+    if result.examples < FEWEST_FOR_PREDICTION:
+        return replace(result, pruned=pruned, labels=None, predictions=[])
+    return replace(result, pruned=pruned)
 
 
 def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | None]:

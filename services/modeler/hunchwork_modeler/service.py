@@ -14,9 +14,11 @@ def step(study: Study, now_ms: int) -> Job:
 
 def _fit(inputs: Inputs, now_ms: int) -> Owed:
     # Imported here, so that only the job's process pays for scikit-learn.
-    from hunchwork_modeler.publication import fit_and_publish
+    from hunchwork_modeler.publication import fit, publish
 
-    return fit_and_publish(inputs, now_ms)
+    return publish(inputs, fit(inputs), now_ms)
 
 
-MODELER = Service(Model.service, lambda study: study.input_position, step, interval_s=1.0)
+MODELER = Service(
+    Model.service, lambda study: study.input_position, step, interval_s={"survey": 1.0, "panel": 1.0}
+)

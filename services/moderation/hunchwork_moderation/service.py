@@ -1,32 +1,48 @@
 """Screens each new proposal, then accepts it or holds it for a person. Only a person rejects."""
 
 from collections import Counter
+from functools import partial
 
-from hunchwork_moderation.screening import context_of, screen
+from hunchwork_moderation.screening import Context, context_of, screen, screen_example
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import Event, Reason
+from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
-from hunchwork_shared.service import Owed, Service
+from hunchwork_shared.service import Job, Owed, Service
 from hunchwork_shared.snapshots import Rulings
 from hunchwork_shared.study import Study
 
 
-def step(study: Study, now_ms: int) -> Owed:
+def step(study: Study, now_ms: int) -> Owed | Job:
     author = Author(study.id, Rulings.service, now_ms)
-    decisions = [
-        rule_on(proposal.question, study, author)
+    pending = [
+        (proposal.item, context_of(study, before=proposal_id))
         for proposal_id, proposal in study.proposals.items()
         if proposal_id not in study.rulings
     ]
     statuses = Counter(study.ruling(proposal_id).status for proposal_id in study.proposals)
-    return Owed(Rulings(position=study.position, statuses=dict(statuses)), decisions)
+    snapshot = Rulings(position=study.position, statuses=dict(statuses))
+    job = partial(rule_on_all, pending, study.rules.moderation, author, snapshot)
+    # The embedding model would hold up answers, so it is only ever loaded in another process.
+    return job if pending and study.rules.embeddings else job()
 
 
-def rule_on(question: Question, study: Study, author: Author) -> Event:
-    flags = screen(question, context_of(study, before=question.id))
-    if flags or study.rules.moderation == "review":
-        return author.holds(question.id, tuple(Reason(flag.rule, flag.reason) for flag in flags))
-    return author.accepts("screening", question)
+def rule_on_all(
+    pending: list[tuple[Question | Example, Context]], moderation: str, author: Author, snapshot: Rulings
+) -> Owed:
+    return Owed(snapshot, [rule_on(item, context, moderation, author) for item, context in pending])
 
 
-MODERATION = Service(Rulings.service, lambda study: study.position, step, interval_s=0.1)
+def rule_on(item: Question | Example, context: Context, moderation: str, author: Author) -> Event:
+    if isinstance(item, Example):
+        flags = screen_example(item.description, item.evidence, item.source, context)
+    else:
+        flags = screen(item, context)
+    if flags or moderation == "review":
+        return author.holds(item.id, tuple(Reason(flag.rule, flag.reason) for flag in flags))
+    return author.accepts("screening", item)
+
+
+MODERATION = Service(
+    Rulings.service, lambda study: study.position, step, interval_s={"survey": 0.1, "panel": 0.1}
+)

@@ -13,7 +13,7 @@ from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
 from hunchwork_shared.errors import Halted, HunchworkError, NotFound
 from hunchwork_shared.events import FORMAT, Event, StudyDefined
-from hunchwork_shared.fold import answers, definitions, fits, members, proposals
+from hunchwork_shared.fold import answers, definitions, examples, fits, members, proposals, tasks
 from hunchwork_shared.study import Study
 
 
@@ -33,13 +33,25 @@ HANDLERS: dict[type[Event], Handler] = {
     events.AnswerGiven: Handler(answers.admits_answer, answers.add_answer, True),
     events.QuestionSkipped: Handler(answers.admits_skip, answers.add_skip, True),
     events.ValueRefused: Handler(answers.admits_refusal, answers.add_refusal),
-    events.QuestionProposed: Handler(proposals.admits_proposal, proposals.add_proposal),
+    events.QuestionProposed: Handler(proposals.admits_question, proposals.add_proposal),
     events.ProposalHeld: Handler(proposals.admits_hold, proposals.hold),
-    events.ProposalAccepted: Handler(proposals.admits_acceptance, proposals.accept, True),
+    events.ProposalAccepted: Handler(proposals.admits_acceptance, proposals.accept_question, True),
     events.ProposalRejected: Handler(proposals.admits_rejection, proposals.reject),
     events.DominanceFlagged: Handler(fits.admits_flag, fits.flag, True),
     events.DominanceReviewed: Handler(fits.admits_review, fits.review, True),
     events.ModelFitted: Handler(fits.admits_fit, fits.add_fit),
+    events.ExampleDefined: Handler(examples.admits_example, examples.set_example, True),
+    events.ExampleProposed: Handler(proposals.admits_example, proposals.add_proposal),
+    events.ExampleAccepted: Handler(proposals.admits_acceptance, proposals.accept_example),
+    events.TaskAssigned: Handler(tasks.admits_assignment, tasks.assign),
+    events.TaskAnswered: Handler(tasks.admits_reply, tasks.reply, True),
+    events.TaskExpired: Handler(tasks.admits_expiry, tasks.expire),
+    events.ParticipantReturned: Handler(tasks.admits_return, tasks.come_back),
+    events.LabelAgreed: Handler(examples.admits_count, examples.agree, True),
+    events.RoundDiscarded: Handler(examples.admits_count, examples.discard),
+    events.ExampleRetired: Handler(examples.admits_retirement, examples.retire, True),
+    events.QuestionUnanswerable: Handler(examples.admits_giving_up, examples.give_up),
+    events.StudyFinished: Handler(examples.admits_ending, examples.finish),
 }
 
 

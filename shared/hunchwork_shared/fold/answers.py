@@ -2,13 +2,14 @@
 
 import math
 
-from hunchwork_shared.errors import Conflict, NotFound
+from hunchwork_shared.errors import Conflict
 from hunchwork_shared.events import AnswerGiven, OutcomeReported, QuestionSkipped, ValueRefused
 from hunchwork_shared.ledger import NO_ENTRY
 from hunchwork_shared.study import Column, Participant, Study
 
 
 def admits_outcome(study: Study, event: OutcomeReported) -> bool:
+    _require_survey(study)
     participant = study.participant(event.actor)
     if event.edit == participant.next_outcome_edit:
         study.rules.outcome.check(event.value)
@@ -35,20 +36,20 @@ def admits_skip(study: Study, event: QuestionSkipped) -> bool:
 
 def _admits_reply(study: Study, event: AnswerGiven | QuestionSkipped, value: float | None) -> bool:
     participant, question = study.participant(event.actor), study.column(event.question).question
-    latest = participant.entries.get(event.question, NO_ENTRY)
-    next_edit = study.ledger.next_edit(latest)
-    if event.edit != next_edit:
-        if not 0 <= event.edit < next_edit:
-            raise NotFound("You have not been given this task.")
-        if study.ledger.value_at(latest, event.edit) == value:
-            return False
-        raise Conflict("This task already has another answer. To change it, take a fresh task.")
+    if study.ledger.repeats(participant.entries.get(event.question, NO_ENTRY), event.edit, value):
+        return False
+    _require_survey(study)
     if question.retired:
         raise Conflict("This question is no longer asked.")
     require_outcome(study, participant)
     if value is not None:
         question.check(value)
     return True
+
+
+def _require_survey(study: Study) -> None:
+    if study.rules.kind != "survey":
+        raise Conflict("In a panel only assigned tasks count, and nobody answers about themselves.")
 
 
 def require_outcome(study: Study, participant: Participant) -> None:

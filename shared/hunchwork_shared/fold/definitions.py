@@ -10,14 +10,17 @@ from collections.abc import Callable
 
 from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.events import QuestionDefined, StudyDefined
+from hunchwork_shared.fold.tasks import withdraw_needless
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question, plain
-from hunchwork_shared.study import Column, Participant, Study
+from hunchwork_shared.study import Column, Study
 
 _EDITED_MEANWHILE = "Someone else changed the study at the same moment. Try again."
 
 
 def admits_rules(study: Study, event: StudyDefined) -> bool:
+    if event.rules.kind != study.rules.kind:
+        raise Conflict("A study cannot change its `kind`.")
     if event.revision == study.revision + 1:
         return True
     if event.rules == study.rules:
@@ -26,8 +29,8 @@ def admits_rules(study: Study, event: StudyDefined) -> bool:
 
 
 def set_rules(study: Study, event: StudyDefined) -> None:
-    for participant in outcomes_lost(study, event.rules.outcome):
-        del study.labels[participant.id]
+    for labelled in outcomes_lost(study, event.rules.outcome):
+        del study.labels[labelled]
     study.rules, study.revision = event.rules, event.revision
 
 
@@ -45,46 +48,37 @@ def admits_question(study: Study, event: QuestionDefined) -> bool:
 def set_question(study: Study, event: QuestionDefined) -> None:
     question = event.question
     if column := study.columns.get(question.id):
-        for participant in answers_lost(study, question):
-            study.ledger.values[participant.entries[question.id]] = math.nan
+        for entry in answers_lost(study, question):
+            study.ledger.values[entry] = math.nan
         column.question, column.revision = question, event.revision
+        withdraw_needless(study)
     else:
         study.columns[question.id] = Column(len(study.columns), question, event.origin)
 
 
-def outcomes_lost(study: Study, edited: Outcome) -> list[Participant]:
-    """Those whose stored outcome would mean something else, or be impossible, after the edit."""
+def outcomes_lost(study: Study, edited: Outcome) -> list[str]:
+    """The ids whose stored outcome would mean something else, or be impossible, after the edit."""
     if edited == study.rules.outcome:
         return []
-    same = edited.means_the_same_as(study.rules.outcome)
 
-    def survives(participant: Participant) -> bool:
-        report = participant.report
-        assert report is not None
-        if report.fields:
+    def survives(labelled: str) -> bool:
+        edited.check(study.labels[labelled])
+        participant = study.participants.get(labelled)
+        report = participant and participant.report
+        if report and report.fields:
             return edited.from_fields(report.fields) == report.value
-        return not report.readings or edited.from_readings(report.readings) == report.value
+        return not (report and report.readings) or edited.from_readings(report.readings) == report.value
 
-    return [
-        participant
-        for participant in map(study.participant, study.labels)
-        if not (
-            same and _passes(edited.check, study.labels[participant.id]) and _passes(survives, participant)
-        )
-    ]
+    same = edited.means_the_same_as(study.rules.outcome)
+    return [labelled for labelled in study.labels if not (same and _passes(survives, labelled))]
 
 
-def answers_lost(study: Study, edited: Question) -> list[Participant]:
-    """Those whose stored answer would mean something else, or be impossible, after the edit."""
-    same = changed_key(study.columns[edited.id].question, edited) is None
-    values = study.ledger.values
-    return [
-        participant
-        for participant in study.participants.values()
-        if edited.id in participant.entries
-        and not math.isnan(value := values[participant.entries[edited.id]])
-        and not (same and _passes(edited.check, value))
-    ]
+def answers_lost(study: Study, edited: Question) -> list[int]:
+    """The ledger entries that would mean something else, or be impossible, after the edit."""
+    column, values = study.columns[edited.id], study.ledger.values
+    same = changed_key(column.question, edited) is None
+    entries = study.ledger.answers_to(column.index)
+    return [entry for entry in entries if not (same and _passes(edited.check, values[entry]))]
 
 
 def changed_key(before: Question, after: Question) -> str | None:

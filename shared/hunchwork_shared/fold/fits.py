@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hunchwork_shared.errors import Conflict
 from hunchwork_shared.events import DominanceFlagged, DominanceReviewed, ModelFitted
+from hunchwork_shared.fold.tasks import withdraw_needless
 from hunchwork_shared.study import Study
 
 
@@ -13,6 +14,8 @@ def admits_fit(study: Study, event: ModelFitted) -> bool:
 
 def add_fit(study: Study, event: ModelFitted) -> None:
     study.fits.add(event.id)
+    study.panel.pruned, study.panel.margin = frozenset(event.pruned), event.margin
+    withdraw_needless(study)
 
 
 def admits_flag(study: Study, event: DominanceFlagged) -> bool:
@@ -37,3 +40,4 @@ def review(study: Study, event: DominanceReviewed) -> None:
     column.dominance = "approved" if event.approved else "refused"
     if not event.approved:
         column.question = replace(column.question, retired=True)
+        withdraw_needless(study)

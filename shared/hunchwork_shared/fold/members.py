@@ -1,13 +1,14 @@
 """Who is in a study, and the credentials that prove it."""
 
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.events import OWNER, CredentialIssued, CredentialRevoked, ParticipantJoined
+from hunchwork_shared.events import INVITED, OWNER, CredentialIssued, CredentialRevoked, ParticipantJoined
+from hunchwork_shared.panel import Member
 from hunchwork_shared.study import Participant, Study
 
 
 def admits_participant(study: Study, event: ParticipantJoined) -> bool:
-    if event.actor == OWNER:
-        raise Invalid("A participant cannot take the owner's id.")
+    if event.actor in (OWNER, INVITED):
+        raise Invalid("A participant cannot take a role's name as their id.")
     return event.actor not in study.participants
 
 
@@ -15,6 +16,8 @@ def add_participant(study: Study, event: ParticipantJoined) -> None:
     study.participants[event.actor] = Participant(
         event.actor, len(study.participants), event.via == "import", event.simulated
     )
+    if study.rules.kind == "panel":
+        study.panel.members[event.actor] = Member(event.actor)
 
 
 def admits_credential(study: Study, event: CredentialIssued) -> bool:

@@ -5,25 +5,68 @@ A ruling does not need its proposal, which goes when its author is erased.
 
 from contextlib import suppress
 
-from hunchwork_shared.errors import Conflict, Invalid
-from hunchwork_shared.events import ProposalAccepted, ProposalHeld, ProposalRejected, QuestionProposed, Round
+from hunchwork_shared.errors import Conflict, Invalid, NotFound
+from hunchwork_shared.events import (
+    ExampleAccepted,
+    ExampleProposed,
+    ProposalAccepted,
+    ProposalHeld,
+    ProposalRejected,
+    QuestionProposed,
+    Round,
+    TaskKind,
+)
 from hunchwork_shared.fold.answers import enter, require_outcome
+from hunchwork_shared.fold.tasks import require_held
+from hunchwork_shared.panel import Row
 from hunchwork_shared.study import Column, Ruling, Status, Study
 
 
-def admits_proposal(study: Study, event: QuestionProposed) -> bool:
+def admits_question(study: Study, event: QuestionProposed) -> bool:
     question = event.question
-    if question.id in study.proposals:
+    if _repeats(study, event):
         return False
     if not question.id or question.id in study.columns or question.core or question.retired:
         raise Invalid("A proposal must be a new, ordinary question.")
+    if study.rules.kind == "panel":
+        _require_request(study, event, "propose_question")
+        if event.answer is not None:
+            raise Invalid("In a panel nobody answers their own question. Leave out `answer`.")
+        return True
     require_outcome(study, study.participant(event.actor))
+    if event.answer is None:
+        raise Invalid("Please give your own answer to the question.")
     question.check(event.answer)
     return True
 
 
-def add_proposal(study: Study, event: QuestionProposed) -> None:
-    study.proposals[event.question.id] = event
+def admits_example(study: Study, event: ExampleProposed) -> bool:
+    if _repeats(study, event):
+        return False
+    _require_request(study, event, "propose_example")
+    if not (event.example.evidence.strip() and event.example.source.strip()):
+        raise Invalid("An example needs evidence of its outcome, and a source.")
+    return True
+
+
+def _repeats(study: Study, event: QuestionProposed | ExampleProposed) -> bool:
+    earlier = study.proposals.get(event.item.id)
+    if earlier and (earlier.actor, earlier.item) != (event.actor, event.item):
+        raise Conflict("This task already has another proposal.")
+    return earlier is not None
+
+
+def _require_request(study: Study, event: QuestionProposed | ExampleProposed, kind: TaskKind) -> None:
+    task = study.panel.task_of(event.actor, event.item.id)
+    if task.kind != kind:
+        raise NotFound("This task asks for something else.")
+    require_held(task)
+
+
+def add_proposal(study: Study, event: QuestionProposed | ExampleProposed) -> None:
+    study.proposals[event.item.id] = event
+    if task := study.panel.tasks.get(event.item.id):
+        study.panel.move(task, "done")
 
 
 def admits_hold(study: Study, event: ProposalHeld) -> bool:
@@ -34,24 +77,31 @@ def hold(study: Study, event: ProposalHeld) -> None:
     study.rulings[event.proposal] = Ruling("held", event.reasons)
 
 
-def admits_acceptance(study: Study, event: ProposalAccepted) -> bool:
-    if not _admits_ruling(study, event.question.id, event.round, "accepted"):
+def admits_acceptance(study: Study, event: ProposalAccepted | ExampleAccepted) -> bool:
+    item_id = event.question.id if isinstance(event, ProposalAccepted) else event.example.id
+    if not _admits_ruling(study, item_id, event.round, "accepted"):
         return False
-    if not event.question.id or event.question.id in study.columns:
-        raise Conflict("The study already has a question with this id.")
+    if not item_id or item_id in study.columns or item_id in study.panel.rows:
+        raise Conflict("The study already has something with this id.")
     if event.round == "screening" and study.rules.moderation == "review":
         raise Conflict("In this study only a moderator accepts a proposal.")
     return True
 
 
-def accept(study: Study, event: ProposalAccepted) -> None:
+def accept_question(study: Study, event: ProposalAccepted) -> None:
     question = event.question
     study.rulings[question.id] = Ruling("accepted")
     column = study.columns[question.id] = Column(len(study.columns), question, "crowd")
-    if proposal := study.proposals.get(question.id):
+    proposal = study.proposals.get(question.id)
+    if isinstance(proposal, QuestionProposed) and proposal.answer is not None:
         with suppress(Invalid):  # the accepted bounds may be tighter than the proposed ones
             question.check(proposal.answer)
             enter(study, study.participants[proposal.actor], column, proposal.answer)
+
+
+def accept_example(study: Study, event: ExampleAccepted) -> None:
+    study.rulings[event.example.id] = Ruling("accepted")
+    study.panel.rows[event.example.id] = Row(len(study.panel.rows), event.example, "crowd")
 
 
 def admits_rejection(study: Study, event: ProposalRejected) -> bool:
@@ -60,6 +110,8 @@ def admits_rejection(study: Study, event: ProposalRejected) -> bool:
 
 def reject(study: Study, event: ProposalRejected) -> None:
     study.rulings[event.proposal] = Ruling("rejected", event.reasons)
+    if task := study.panel.tasks.get(event.proposal):
+        study.panel.move(task, "passed")
 
 
 def _admits_ruling(study: Study, proposal_id: str, in_round: Round, ruled: Status) -> bool:

@@ -35,6 +35,7 @@ class Progress:
     snapshot: bytes = b""
     published: bool = False
     due_s: float = 0.0
+    again_at_ms: int | None = None
 
 
 class Worker:
@@ -57,7 +58,8 @@ class Worker:
         while True:
             for study in list(self._replica.studies.running.values()):
                 progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
-                behind = progress.position < self._service.position(study)
+                is_time = progress.again_at_ms is not None and progress.again_at_ms <= now_ms()
+                behind = is_time or progress.position < self._service.position(study)
                 if behind and time.monotonic() >= progress.due_s and self._owns(study.id):
                     await self._try_step(study, progress)
             await asyncio.sleep(TICK_S)
@@ -76,10 +78,11 @@ class Worker:
         started_s, started_cpu_s = time.monotonic(), time.thread_time()
         step = self._service.step(study, now_ms())
         rest_s = REST_RATIO * (time.thread_time() - started_cpu_s)
-        progress.due_s = started_s + max(self._service.interval_s, rest_s)
+        progress.due_s = started_s + max(self._service.interval_s[study.rules.kind], rest_s)
         owed = step if isinstance(step, Owed) else await self._jobs.run(step)
         await self._replica.record(*owed.decisions)
         progress.position, progress.snapshot = owed.snapshot.position, encode(owed.snapshot)
+        progress.again_at_ms = owed.again_at_ms
         self._stepped.set()
 
     async def _keep_publishing(self) -> None:

@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
 from hunchwork_gateway.ownership import MAX_REASON_LENGTH, Ownership
+from hunchwork_gateway.panel_table import TableRow, table_of
 from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.events import Reason
+from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.snapshots import Counts
 
@@ -16,8 +18,20 @@ router = APIRouter(prefix=STUDY + "/owner", tags=["owner"])
 
 
 class Waiting(Struct):
-    question: Question
+    """A question, or in a panel perhaps an example."""
+
+    id: str
+    question: Question | None
+    example: Example | None
     reasons: tuple[Reason, ...]
+
+
+class Inviting(Struct, forbid_unknown_fields=True):
+    count: int = 1
+
+
+class Invitations(Struct):
+    invitations: list[str]
 
 
 class Decision(Struct, forbid_unknown_fields=True):
@@ -31,16 +45,23 @@ async def _owner(request: Request, study: str) -> Ownership:
 
 @router.get("/queue", openapi_extra=documented(list[Waiting]))
 async def queue(request: Request, study: str) -> Response:
-    """The questions that wait for a decision, oldest first."""
-    return reply([Waiting(*waiting) for waiting in (await _owner(request, study)).queue()])
+    """The proposals that wait for a decision, oldest first."""
+    return reply(
+        [
+            Waiting(item.id, item, None, reasons)
+            if isinstance(item, Question)
+            else Waiting(item.id, None, item, reasons)
+            for item, reasons in (await _owner(request, study)).queue()
+        ]
+    )
 
 
-@router.put("/queue/{question}", openapi_extra=documented(Decision, Decision))
-async def decide(request: Request, study: str, question: str) -> Response:
+@router.put("/queue/{proposal}", openapi_extra=documented(Decision, Decision))
+async def decide(request: Request, study: str, proposal: str) -> Response:
     """The author sees the reason for a rejection."""
     owner = await _owner(request, study)
     decision = await body(request, Decision)
-    await owner.decide(question, decision.accept, decision.reason)
+    await owner.decide(proposal, decision.accept, decision.reason)
     return reply(decision)
 
 
@@ -49,3 +70,15 @@ async def counts(request: Request, study: str) -> Response:
     """Counts and distributions, or null before the first are published."""
     await _owner(request, study)
     return reply(gateway_of(request).published.get(study, Counts))
+
+
+@router.post("/invitations", openapi_extra=documented(Invitations, Inviting))
+async def invite(request: Request, study: str) -> Response:
+    """One for each person. They are shown only here."""
+    owner = await _owner(request, study)
+    return reply(Invitations(await owner.invite((await body(request, Inviting)).count)))
+
+
+@router.get("/table", openapi_extra=documented(list[TableRow]))
+async def running_table(request: Request, study: str) -> Response:
+    return reply(table_of(gateway_of(request), (await _owner(request, study)).study))

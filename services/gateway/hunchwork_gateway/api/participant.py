@@ -6,9 +6,13 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
-from hunchwork_gateway.participation import Membership, OwnPrediction, Participation, Task, join
+from hunchwork_gateway.gateway import Progress
+from hunchwork_gateway.participation import Membership, Participation, in_panel, in_survey, join, take_part
+from hunchwork_gateway.participation.survey import OwnPrediction, SurveyParticipation
+from hunchwork_gateway.participation.tasks import Task
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import Invalid
+from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Ruling, Status
 
@@ -17,6 +21,7 @@ router = APIRouter(prefix=STUDY, tags=["participant"])
 
 class Joining(Struct, forbid_unknown_fields=True):
     consent: bool
+    invitation: str | None = None
     simulated: bool = False
 
 
@@ -29,18 +34,27 @@ class OutcomeReport(Struct, forbid_unknown_fields=True):
 
 
 class Answer(Struct, forbid_unknown_fields=True):
-    """A null value skips the question."""
+    """A null value skips the question, says "don't know", or declines a request."""
 
     task: str
     value: float | bool | str | None
+    source: str | None = None
 
 
 class Proposal(Question, frozen=True, kw_only=True):
-    answer: float | bool | str
+    """With your own `answer` in a survey. In a panel, for a `task`, by default one that you hold."""
+
+    answer: float | bool | str | None = None
+    task: str | None = None
+
+
+class ExampleProposal(Example, frozen=True, kw_only=True):
+    task: str | None = None
 
 
 class Next(Struct):
     task: Task | None
+    progress: Progress | None = None
 
 
 class AfterAnswer(Struct):
@@ -70,7 +84,7 @@ class Me(Struct):
 
 
 async def _writer(request: Request, study: str) -> Participation:
-    return await Participation.of(gateway_of(request), study, bearer(request))
+    return await take_part(gateway_of(request), study, bearer(request))
 
 
 async def _reader(request: Request, study: str) -> Participation:
@@ -85,7 +99,7 @@ async def answer(request: Request, study: str) -> Response:
     """Answer or skip a task. Sending the same again counts once."""
     me = await _writer(request, study)
     given = await body(request, Answer)
-    await me.reply(given.task, given.value)
+    await me.reply(given.task, given.value, given.source)
     return reply(AfterAnswer(me.next_task(), me.prediction()))
 
 
@@ -96,13 +110,18 @@ async def join_study(request: Request, study: str) -> Response:
     joined, joining = await gateway.study(study), await body(request, Joining)
     if not joining.consent:
         raise Invalid("Joining needs your consent.")
-    return reply(await join(gateway, joined, address_of(request), "api", joining.simulated))
+    address = address_of(request)
+    return reply(
+        await join(
+            gateway, joined, address, "api", invitation=joining.invitation, simulated=joining.simulated
+        )
+    )
 
 
 @router.put("/me/outcome", openapi_extra=documented(Me, OutcomeReport))
 async def report_outcome(request: Request, study: str) -> Response:
     """Give or correct your outcome. Readings are added to those already given; null removes one."""
-    me = await _writer(request, study)
+    me = in_survey(await _writer(request, study))
     match await body(request, OutcomeReport):
         case OutcomeReport(float() | bool() as value, None, None):
             await me.report_value(float(value))
@@ -117,22 +136,33 @@ async def report_outcome(request: Request, study: str) -> Response:
 
 @router.get("/me/next", openapi_extra=documented(Next))
 async def next_task(request: Request, study: str) -> Response:
-    return reply(Next((await _reader(request, study)).next_task()))
+    me = await _reader(request, study)
+    return reply(Next(me.next_task(), gateway_of(request).progress(me.study)))
 
 
-@router.get("/me/tasks/{question}", openapi_extra=documented(Next))
-async def fresh_task(request: Request, study: str, question: str) -> Response:
-    """A fresh task for one question, with which to change an answer."""
-    return reply(Next((await _reader(request, study)).task_for(question)))
+@router.get("/me/tasks/{name}", openapi_extra=documented(Next))
+async def fresh_task(request: Request, study: str, name: str) -> Response:
+    """A fresh task with which to change an answer, given its key in `GET /me`."""
+    return reply(Next((await _reader(request, study)).task_for(name)))
 
 
 @router.post("/me/proposals", openapi_extra=documented(Fate, Proposal))
 async def propose(request: Request, study: str) -> Response:
-    """Propose a question, with your own answer."""
+    """Propose a question."""
     me = await _writer(request, study)
     proposal = await body(request, Proposal)
     draft = Question(**{name: getattr(proposal, name) for name in Question.__struct_fields__})
-    proposal_id = await me.propose(draft, proposal.answer)
+    proposal_id = await me.propose(draft, proposal.answer, proposal.task)
+    return reply(Fate.of(proposal_id, me.ruling(proposal_id)))
+
+
+@router.post("/me/examples", openapi_extra=documented(Fate, ExampleProposal))
+async def propose_example(request: Request, study: str) -> Response:
+    """Propose an example to a panel, with the evidence for its label and a source."""
+    me = in_panel(await _writer(request, study))
+    proposal = await body(request, ExampleProposal)
+    draft = Example(description=proposal.description, evidence=proposal.evidence, source=proposal.source)
+    proposal_id = await me.propose_example(draft, proposal.task)
     return reply(Fate.of(proposal_id, me.ruling(proposal_id)))
 
 
@@ -147,21 +177,23 @@ async def own_data(request: Request, study: str) -> Response:
 
 
 def _me(me: Participation) -> Me:
-    answers, report = me.study.answers(me.participant), me.report
-
-    def as_given(question_id: str, value: float) -> float | str:
-        question = me.study.columns[question_id].question
-        if question.options:
-            return question.options[int(value) - 1]
-        return int(value) if value.is_integer() else value
-
+    replies = me.replies()
+    report = me.report if isinstance(me, SurveyParticipation) else None
     return Me(
         participant=me.participant.id,
-        outcome=me.outcome,
+        outcome=report.value if report else None,
         fields=report.fields if report else None,
         readings=report.readings if report else None,
-        answers={question_id: as_given(question_id, value) for question_id, value in answers.items()},
-        skipped=[question_id for question_id in me.participant.entries if question_id not in answers],
-        proposals=[Fate.of(question.id, ruling) for question, ruling in me.proposals()],
+        answers={
+            name: _as_given(task, value) for name, (task, value) in replies.items() if value is not None
+        },
+        skipped=[name for name, (_, value) in replies.items() if value is None],
+        proposals=[Fate.of(item.id, ruling) for item, ruling in me.proposals()],
         prediction=me.prediction(),
     )
+
+
+def _as_given(task: Task, value: float) -> float | str:
+    if task.question and task.question.options:
+        return task.question.options[int(value) - 1]
+    return int(value) if value.is_integer() else value

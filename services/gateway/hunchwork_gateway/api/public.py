@@ -4,11 +4,13 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Struct
 
 from hunchwork_gateway.api.wire import STUDY, documented, reply
+from hunchwork_gateway.gateway import Progress
+from hunchwork_gateway.panel_table import TableRow, finished_table
 from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.examples import Example
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Result
-from hunchwork_shared.study import Study
 
 router = APIRouter(tags=["public"])
 
@@ -26,13 +28,9 @@ class Overview(Struct):
     consent: str
     outcome: Outcome
     questions: list[Question]
-
-    @classmethod
-    def of(cls, study: Study) -> "Overview":
-        rules, questions = study.rules, [column.question for column in study.open_columns()]
-        return cls(
-            study.id, rules.kind, rules.title, rules.description, rules.consent, rules.outcome, questions
-        )
+    targets: list[Example]
+    needs_invitation: bool
+    progress: Progress | None
 
 
 @router.get("/api/v1/studies", openapi_extra=documented(list[Listing], signed_in=False))
@@ -44,7 +42,23 @@ async def list_studies(request: Request) -> Response:
 @router.get(STUDY, openapi_extra=documented(Overview, signed_in=False))
 async def overview(request: Request, study: str) -> Response:
     """What to show someone before they consent."""
-    return reply(Overview.of(await gateway_of(request).study(study)))
+    gateway = gateway_of(request)
+    shown = await gateway.study(study)
+    rules = shown.rules
+    return reply(
+        Overview(
+            id=shown.id,
+            kind=rules.kind,
+            title=rules.title,
+            description=rules.description,
+            consent=rules.consent,
+            outcome=rules.outcome,
+            questions=[column.question for column in shown.open_columns()],
+            targets=shown.panel.targets(),
+            needs_invitation=rules.needs_invitation,
+            progress=gateway.progress(shown),
+        )
+    )
 
 
 @router.get(STUDY + "/model", openapi_extra=documented(Result, signed_in=False))
@@ -52,3 +66,10 @@ async def model(request: Request, study: str) -> Response:
     """The latest result. Until the first fit it has no examples."""
     gateway = gateway_of(request)
     return reply(gateway.result(await gateway.study(study)))
+
+
+@router.get(STUDY + "/table", openapi_extra=documented(list[TableRow], signed_in=False))
+async def table(request: Request, study: str) -> Response:
+    """A finished panel's examples, labels and answers."""
+    gateway = gateway_of(request)
+    return reply(finished_table(gateway, await gateway.study(study)))

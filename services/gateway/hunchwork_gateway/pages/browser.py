@@ -7,7 +7,7 @@ from fastapi import Request, Response
 
 from hunchwork_gateway.gateway import Forbidden
 from hunchwork_gateway.pages.rendering import STUDY
-from hunchwork_gateway.participation import Participation
+from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.web import gateway_of, read_body
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.numbers import parse_number
@@ -59,7 +59,7 @@ def keep_token(request: Request, response: Response, role: Role, token: str) -> 
 
 
 async def participant(request: Request, study: str) -> Participation:
-    me = await Participation.of(gateway_of(request), study, token_of(request, "participant"))
+    me = await take_part(gateway_of(request), study, token_of(request, "participant"))
     if request.method == "GET":
         await me.refresh()
     return me

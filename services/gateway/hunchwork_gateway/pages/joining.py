@@ -8,12 +8,17 @@ from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.pages.browser import keep_token, number_in, participant, read_form
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.pages.wording import typed
-from hunchwork_gateway.participation import Participation, join
+from hunchwork_gateway.participation import check_invitation, in_survey, join
+from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.snapshots import Counts
 
 router = APIRouter(include_in_schema=False)
+
+
+def invitation_path(study_id: str, invitation: str) -> str:
+    return f"{STUDY.format(study=study_id)}?invitation={invitation}"
 
 
 @router.get("/")
@@ -28,7 +33,9 @@ async def welcome(request: Request, study: str) -> Response:
         await participant(request, study)
         return redirect(study, "/answer")
     gateway = gateway_of(request)
-    return page("welcome", await gateway.study(study), counts=gateway.published.get(study, Counts))
+    shown = await gateway.study(study)
+    invitation = await check_invitation(gateway, shown, request.query_params.get("invitation"))
+    return page("welcome", shown, counts=gateway.published.get(study, Counts), invitation=invitation)
 
 
 @router.post(STUDY)
@@ -42,15 +49,17 @@ async def consent(request: Request, study: str) -> Response:
     try:
         if form.get("consent") != str(joined.revision):
             raise Invalid("Please read the terms below, and tick the box if you agree.")
-        membership = await join(gateway, joined, address_of(request), "web")
+        membership = await join(
+            gateway, joined, address_of(request), "web", invitation=form.get("invitation")
+        )
     except HunchworkError as error:
-        return page("welcome", joined, error, counts=None)
+        return page("welcome", joined, error, counts=None, invitation=form.get("invitation"))
     return keep_token(request, redirect(study, "/answer"), "participant", membership.token)
 
 
 @router.get(STUDY + "/outcome")
 async def outcome_form(request: Request, study: str) -> Response:
-    me = await participant(request, study)
+    me = in_survey(await participant(request, study))
     report = me.report
     given = (report.fields or report.readings or {"value": report.value}) if report else {}
     return page("outcome", me.study, form={name: typed(value) for name, value in given.items()})
@@ -58,7 +67,7 @@ async def outcome_form(request: Request, study: str) -> Response:
 
 @router.post(STUDY + "/outcome")
 async def report_outcome(request: Request, study: str) -> Response:
-    me, form = await participant(request, study), await read_form(request)
+    me, form = in_survey(await participant(request, study)), await read_form(request)
     try:
         await _report(me, form)
     except HunchworkError as error:
@@ -66,7 +75,7 @@ async def report_outcome(request: Request, study: str) -> Response:
     return redirect(study, "/answer")
 
 
-async def _report(me: Participation, form: dict[str, str]) -> None:
+async def _report(me: SurveyParticipation, form: dict[str, str]) -> None:
     outcome = me.study.rules.outcome
     if outcome.series:
         periods = outcome.series.periods

@@ -1,6 +1,8 @@
 """Values as a reader expects to see them."""
 
 import math
+from collections import Counter
+from statistics import median_low
 
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question
@@ -23,6 +25,19 @@ TYPE_NAMES = {
     "likert": "Agree or disagree",
     "number": "A number",
     "choice": "One of a list",
+}
+
+ENDINGS = {
+    "size": "It reached its planned size.",
+    "precision": "Its answer is as precise as was asked for.",
+    "deadline": "Its time ran out.",
+    "no_agreement": "The group could not agree on its examples' outcomes, so nothing solid can be learnt.",
+    "exhausted": "The group had nothing more to add.",
+}
+RETIREMENTS = {
+    "unanswerable": "Retired: nobody could answer about it.",
+    "no_agreement": "Retired: the voters could not agree on its outcome.",
+    "removed": "Removed by the owner.",
 }
 
 
@@ -53,10 +68,29 @@ def answer_text(value: float, question: Question) -> str:
     return level_names(question).get(int(value)) or f"{typed(value)} {question.unit or ''}".strip()
 
 
+def cell_text(rising: list[float], question: Question) -> tuple[str, str]:
+    """A cell's middle answer, and its spread."""
+    commonest, votes = Counter(rising).most_common(1)[0]
+    if votes == len(rising):
+        return answer_text(commonest, question), "one answer" if votes == 1 else f"all {votes} agree"
+    if question.type in ("yes_no", "choice"):
+        return answer_text(commonest, question), f"{votes} of {len(rising)} agree"
+    ends = " to ".join(level_names(question).get(int(end)) or figure(end) for end in (rising[0], rising[-1]))
+    return answer_text(median_low(rising), question), f"{len(rising)} answers, {ends}"
+
+
 def outcome_text(value: float, outcome: Outcome, predicted: bool = False) -> str:
     if outcome.type == "yes_no":
         return f"{percent(value)} chance of yes" if predicted else ("Yes" if value else "No")
     return f"{figure(value)} {outcome.unit or ''}".strip()
+
+
+def shift_text(shift: float, outcome: Outcome) -> str:
+    return (
+        f"{figure(100 * shift)} percentage points"
+        if outcome.type == "yes_no"
+        else outcome_text(shift, outcome)
+    )
 
 
 def effect_text(effect: Effect, question: Question, outcome: Outcome) -> str:

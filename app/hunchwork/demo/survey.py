@@ -7,11 +7,11 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import httpx
 import msgspec
 from msgspec.structs import replace
 
 from hunchwork.commands.init import template_text
+from hunchwork.demo.caller import Caller, connect
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import StudyFile, parse_study
@@ -48,13 +48,11 @@ def demo_study() -> StudyFile:
 
 
 class SimulatedParticipant:
-    def __init__(self, client: httpx.AsyncClient, row: dict[str, str]) -> None:
-        self._client, self._row = client, row
-        self._headers: dict[str, str] = {}
+    def __init__(self, call: Caller, row: dict[str, str]) -> None:
+        self._call, self._row = call, row
 
     async def join(self) -> None:
-        joined = await self._call("POST", "participants", {"consent": True, "simulated": True})
-        self._headers = {"Authorization": f"Bearer {joined['token']}"}
+        await self._call.join()
         fields = {name: float(self._row[name]) for name in ("height_cm", "weight_kg")}
         await self._call("PUT", "me/outcome", {"fields": fields})
 
@@ -70,11 +68,7 @@ class SimulatedParticipant:
         while task:
             answer = self._row.get(column_by_text.get(task["question"]["text"], ""))
             reply = {"task": task["id"], "value": float(answer) if answer else None}
-            task = (await self._call("POST", "me/answers", reply))["next"]
-
-    async def _call(self, method: str, path: str, body: object = None) -> Any:
-        response = await self._client.request(method, path, json=body, headers=self._headers)
-        return response.raise_for_status().json()
+            task = (await self._call("POST", "me/answers", reply) or {}).get("next")
 
 
 async def simulate_crowd(url: str, study: Study) -> None:
@@ -82,15 +76,13 @@ async def simulate_crowd(url: str, study: Study) -> None:
     column_by_text = {question["text"]: question["id"] for question in _questions()}
     # A demo that was kept goes on from where it stopped, so that nobody is replayed twice.
     del rows[: sum(each.simulated for each in study.participants.values())]
-    proposed = {proposal.question.text for proposal in study.proposals.values()}
+    proposed = {column.question.text for column in study.columns.values()}
     hunches = [each for each in _questions()[SEED_QUESTIONS:] if each["text"] not in proposed]
     random.Random(0).shuffle(hunches)
     crowd: list[SimulatedParticipant] = []
-    async with httpx.AsyncClient(
-        base_url=f"{url}/api/v1/studies/{study.id}/", trust_env=False, timeout=30
-    ) as client:
+    async with connect(url, study.id) as http:
         for arrival, row in enumerate(rows):
-            person = SimulatedParticipant(client, row)
+            person = SimulatedParticipant(Caller(http), row)
             crowd.append(person)
             await person.join()
             if hunches and arrival % PEOPLE_PER_PROPOSAL == 0 and await person.propose(hunches[-1]):

@@ -1,0 +1,40 @@
+"""`hunchwork login` and `hunchwork invite`: new links for a study, which may be running."""
+
+import click
+
+from hunchwork.commands.options import with_storage
+from hunchwork.settings import DEFAULT_PORT, Storage
+
+_gateway_url = click.option(
+    "--url", default=f"http://127.0.0.1:{DEFAULT_PORT}", show_default=True, help="The gateway's address."
+)
+
+
+@click.command()
+@click.argument("study")
+@_gateway_url
+@click.option("--revoke", is_flag=True, help="Make every earlier link stop working.")
+@with_storage
+def login(study: str, url: str, revoke: bool, storage: Storage) -> None:
+    """Print a new login link for a study's owner."""
+    from hunchwork.storage import with_replica
+    from hunchwork_gateway.ownership import issue_owner_token
+    from hunchwork_gateway.pages.owner import login_path
+
+    token = with_replica(storage, lambda replica: issue_owner_token(replica, study, revoke))
+    click.echo(url.rstrip("/") + login_path(study, token))
+
+
+@click.command()
+@click.argument("study")
+@click.option("--count", default=1, show_default=True, help="How many people to invite.")
+@_gateway_url
+@with_storage
+def invite(study: str, count: int, url: str, storage: Storage) -> None:
+    """Print invitation links, one for each person."""
+    from hunchwork.storage import with_replica
+    from hunchwork_gateway.ownership import issue_invitations
+    from hunchwork_gateway.pages.joining import invitation_path
+
+    for invitation in with_replica(storage, lambda replica: issue_invitations(replica, study, count)):
+        click.echo(url.rstrip("/") + invitation_path(study, invitation))

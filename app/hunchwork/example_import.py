@@ -1,0 +1,59 @@
+"""Turns a table into a panel's examples: a description and a known label, with any answers that it has."""
+
+import math
+from pathlib import Path
+
+from hunchwork_shared.authors import Author, digest, now_ms
+from hunchwork_shared.codec import encode
+from hunchwork_shared.errors import Conflict, Invalid
+from hunchwork_shared.events import OWNER, Event
+from hunchwork_shared.examples import MAX_DESCRIPTION_LENGTH, Example
+from hunchwork_shared.questions import plain
+from hunchwork_shared.study import Study
+from hunchwork_shared.tables.grid import naming, read_grid
+from hunchwork_shared.tables.wide import WideTable
+
+TEXT_COLUMNS = ("description", "evidence", "source")
+
+
+def example_events(path: Path, study: Study, table: WideTable) -> list[Event]:
+    """An example is named by its description and label, so importing it again changes nothing."""
+    if study.panel.ending:
+        raise Conflict("The study has finished. Nothing was imported.")
+    owner = Author(study.id, OWNER, now_ms())
+    questions = {
+        at: each for at, each in enumerate(table.questions) if plain(table.columns[at]) not in TEXT_COLUMNS
+    }
+    events: list[Event] = [
+        owner.defines_question(0, each, "import")
+        for each in questions.values()
+        if each.id not in study.columns
+    ]
+    known = set(study.panel.rows)
+    for (line, description), label, values in zip(
+        _descriptions(path, table), table.outcomes.tolist(), table.values.tolist(), strict=True
+    ):
+        if not description and math.isnan(label):
+            continue
+        if not 0 < len(description) <= MAX_DESCRIPTION_LENGTH or math.isnan(label):
+            raise Invalid(
+                f"{path.name}, line {line}: an example needs a possible {table.outcome} and a description of "
+                f"up to {MAX_DESCRIPTION_LENGTH:,} characters. Targets go in the study file. "
+                "Nothing was imported."
+            )
+        example = Example(id="e" + digest(encode([plain(description), label]))[:15], description=description)
+        if example.id not in known:
+            known.add(example.id)
+            answers = {each.id: values[at] for at, each in questions.items() if not math.isnan(values[at])}
+            events.append(owner.defines_example(0, example, label, answers))
+    return events
+
+
+def _descriptions(path: Path, table: WideTable) -> list[tuple[int, str]]:
+    with naming(path):
+        grid = read_grid(path, [table.outcome], subheadings=True, footers=True)
+        column = grid.find(["description"])
+        if column is None:
+            raise Invalid("A panel's examples need a column named description. Nothing was imported.")
+    texts = dict(zip(column.rows.tolist(), column.texts(), strict=True))
+    return [(line, texts.get(row, "").strip()) for row, line in enumerate(grid.lines.tolist())]

@@ -1,0 +1,44 @@
+"""A task as a participant is shown it, and how their reply is read."""
+
+import re
+
+from msgspec import Struct
+
+from hunchwork_shared.errors import Invalid, NotFound
+from hunchwork_shared.events import TaskKind
+from hunchwork_shared.examples import Example
+from hunchwork_shared.questions import Question, plain
+
+_TASK_ID = re.compile(r"(.+)\.(0|[1-9][0-9]{0,6})")
+
+# A choice may be answered with an option's text.
+Typed = float | str
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    """To answer a `question`, about oneself or an `example`; to vote on a label; or to propose something.
+
+    A vote's question asks for the outcome. `sources` are those that an answer may cite.
+    """
+
+    id: str
+    kind: TaskKind
+    question: Question | None = None
+    example: Example | None = None
+    sources: tuple[str, ...] = ()
+
+
+def parse_task(task_id: str) -> tuple[str, int]:
+    """A survey's question id or a panel's assignment id, and the edit count."""
+    if parts := _TASK_ID.fullmatch(task_id):
+        return parts[1], int(parts[2])
+    raise NotFound("You have not been given this task.")
+
+
+def code_of(question: Question, typed: Typed) -> float:
+    if not isinstance(typed, str):
+        return float(typed)
+    for code, option in enumerate(question.options, start=1):
+        if plain(option) == plain(typed):
+            return float(code)
+    raise Invalid(f"The answer must be {'one of the options' if question.options else 'a number'}.")

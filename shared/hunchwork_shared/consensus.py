@@ -1,0 +1,31 @@
+"""When votes on a label agree. The aim is solid ground that the group shares, not the truth."""
+
+from collections.abc import Collection
+from statistics import fmean, median, quantiles
+
+# With this many votes one outlier may go, and with the second number, two.
+VOTES_FOR_OUTLIERS = (4, 7)
+FEWEST_LABELS_FOR_SCALE = 8
+
+
+def agreed_label(votes: Collection[float], tolerance: float) -> float | None:
+    """The mean of the most votes that lie within `tolerance` of each other, if few enough are left out."""
+    rising = sorted(votes)
+    for outliers in range(1 + sum(len(rising) >= enough for enough in VOTES_FOR_OUTLIERS)):
+        runs = [rising[start : len(rising) - outliers + start] for start in range(outliers + 1)]
+        tightest = min(runs, key=lambda run: run[-1] - run[0])
+        if tightest[-1] - tightest[0] <= tolerance:
+            return min(max(fmean(tightest), tightest[0]), tightest[-1])
+    return None
+
+
+def default_tolerance(votes: Collection[float], other_labels: Collection[float]) -> float:
+    """A spread is small if it is under half of the labels' interquartile range: it blurs no two examples.
+
+    Until there are enough labels to tell, it is a fifth of the middle vote.
+    """
+    if len(other_labels) >= FEWEST_LABELS_FOR_SCALE:
+        lower, _, upper = quantiles(other_labels)
+        if upper > lower:
+            return (upper - lower) / 2
+    return abs(median(votes)) / 5
