@@ -1,4 +1,4 @@
-"""Numbers as people type them, with either decimal mark."""
+"""Numbers as people type them, with either decimal mark, and as they like to read them."""
 
 import math
 import re
@@ -66,3 +66,12 @@ def parse_number(text: str) -> float:
     if with_comma not in (None, with_point) and "," in text.translate(_LOOKALIKES):
         raise Invalid(f"{ambiguity(text, with_point, with_comma or 0)}. Type the one that you mean.")
     return with_point
+
+
+def figure(value: float) -> str:
+    """A number for a reader: three significant digits, but every digit before the point."""
+    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value + 0:.3g}").replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}".replace("-", "−") if abs(share) >= 0.005 else "0%"
