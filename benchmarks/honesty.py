@@ -60,17 +60,15 @@ def live(runs: int) -> None:
             by_questions.append(wealth.max() >= 1 / betting.QUESTIONS_FALSE_ALARM)
             if run % 5 == 0:
                 trainer = Trainer(material, material.chosen, learner_for("crowd", 0, kind == "yes/no"))
-                predicted = look_forward(material.labelled, y, trainer.train).predicted
+                predicted = look_forward(material, trainer.train).predicted
                 by_model.append(
                     betting.wealth_of_predictions(predicted, y).max() >= 1 / betting.MODEL_FALSE_ALARM
                 )
-        print(
-            f"{kind}: ever opened by questions {np.mean(by_questions):.1%}, by the model {np.mean(by_model):.1%}"
-        )
+        print(f"{kind}: ever opened by questions {np.mean(by_questions):.1%}, model {np.mean(by_model):.1%}")
 
 
 def returning(runs: int) -> None:
-    """Half of all answers come up to 200 arrivals late, which rewrites earlier bets. A look every ten people."""
+    """Half the answers come up to 200 arrivals late, rewriting earlier bets. A look every ten people."""
     rng = np.random.default_rng(0)
     alarms = []
     for draw in islice(cycle(LABELS.values()), runs):

@@ -131,6 +131,21 @@ def test_an_absurd_outcome_does_no_harm_stays_in_the_score_and_is_disclosed(live
     assert re.search(r"1 outcome far beyond.*face value, R² is -?0\.0", result.notes[0])
 
 
+@pytest.mark.parametrize(("examples", "height", "blur"), [(67, 1, 0), (300, 50, 1)])
+def test_an_enormous_effect_of_a_rare_trait_is_not_taken_for_absurd(examples, height, blur):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(examples, 6))
+    trait = np.arange(examples) % 34 == 0
+    X[:, 0] = height * trait + blur * X[:, 0]
+    cycle = run_cycle(table_of(X, X[:, 1] + 80 * trait + rng.normal(size=examples)))
+    assert not cycle.result.pruned
+    assert cycle.result.labels.high > 78
+    found = next(each for each in cycle.result.questions if each.name == "q0")
+    assert found.r2 > 0.9
+    assert found.effect.size * height == pytest.approx(80, rel=0.05)
+    assert cycle.predict(X[trait]).mean() > 60
+
+
 def test_a_useless_model_is_never_signal():
     result = run_cycle(table_of(*study()), regressor=DummyRegressor(strategy="constant", constant=0)).result
     assert (result.verdict, result.model) == ("no_signal", "DummyRegressor")
@@ -164,7 +179,7 @@ def test_a_forward_prediction_knows_neither_its_own_label_nor_any_later():
     def forward(labels):
         material = Material(table_of(X, labels), ModelSettings())
         trainer = Trainer(material, material.chosen, learner_for("crowd", 0, False))
-        return look_forward(material.labelled, labels, trainer.train).predicted
+        return look_forward(material, trainer.train).predicted
 
     before, after = forward(y), forward(np.r_[y[:23], -y[23:]])
     assert np.array_equal(before[:24], after[:24], equal_nan=True)

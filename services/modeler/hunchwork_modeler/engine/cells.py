@@ -113,7 +113,7 @@ class Opinions:
 
         squares, usual, voices = self._disagreement(weight, off - shift[self.cell])
         # The usual disagreement counts as one more answer, so a lone answer is uncertain too.
-        variance = ratio(squares + usual, voices**2)
+        variance = ratio(squares + usual, voices * np.maximum(voices, total))
         # A cell that only distrusted people filled is little better than a blank.
         variance += np.maximum(1 - total, 0) * np.maximum(self.scale[self._start] - variance, 0)
         variance[self.is_choice[self._start]] = 0

@@ -8,12 +8,11 @@ from sklearn.base import BaseEstimator
 
 from hunchwork_modeler.engine.cells import possible
 from hunchwork_modeler.engine.evidence.betting import predictions_win_bets
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.forward import checkpoints, look_forward
 from hunchwork_modeler.engine.learning.intervals import Intervals
 from hunchwork_modeler.engine.learning.models import learner_for
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast
-from hunchwork_modeler.engine.learning.validation import assign_folds, validate
+from hunchwork_modeler.engine.learning.validation import assign_folds, skill_of, validate
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.notes import notes_on_data, notes_on_questions
 from hunchwork_modeler.engine.ranking import rank_questions
@@ -92,7 +91,8 @@ def run_cycle(
     labels = material.labels[labelled]
     binary = bool(np.isin(labels, (0, 1)).all())
     learner = learner_for(settings.name if regressor is None else regressor, settings.seed, binary)
-    scored = replace(material.sample(material.cells, labelled, labelled[:0]), y=tame_labels(labels))
+    limits = material.label_limits(labelled)
+    scored = replace(material.sample(material.cells, labelled, labelled[:0]), y=np.clip(labels, *limits))
     fits = 1 + len(np.unique(assign_folds(scored, settings.seed))) + live * len(checkpoints(len(distinct)))
     train = _Counted(Trainer(material, allowed, learner), fits, progress)
 
@@ -101,20 +101,23 @@ def run_cycle(
         return lambda held: trained.forecast(labelled[held])
 
     validation = validate(scored, fit_on, settings.seed)
-    forward = look_forward(distinct, material.labels[distinct], train) if live else None
+    skill = validation.skill
+    if skill.examples:
+        skill = skill_of(skill.method, scored.y, np.clip(validation.predicted, *limits), validation.baseline)
+    forward = look_forward(material, train) if live else None
     gate_is_open = evidence.is_open or (
         predictions_win_bets(forward.predicted, material.labels[distinct])
         if forward
-        else passes_on_unseen_half(material, validation.skill, train)
+        else passes_on_unseen_half(material, skill, train)
     )
-    verdict = verdict_of(material, allowed, validation.skill, gate_is_open)
+    verdict = verdict_of(material, allowed, skill, gate_is_open)
     final = train(labelled)
     questions = rank_questions(material, final, dominant, evidence.significant)
     result = Result(
         verdict=verdict,
         examples=len(labelled),
         model=name,
-        skill=validation.skill,
+        skill=skill,
         forward=forward.skill if forward else None,
         labels=Labels(median=float(np.median(labels)), low=float(scored.y.min()), high=float(scored.y.max())),
         questions=questions,

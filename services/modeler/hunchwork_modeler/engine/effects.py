@@ -47,7 +47,7 @@ def power_of(question: Question, answers: Floats, labels: Floats) -> Power | Non
         _, option, size = np.unique(answers, return_inverse=True, return_counts=True)
         explained, terms = float(np.sum(np.bincount(option, labels) ** 2 / size)), len(size) - 1
     else:
-        tamed = tame_answers(answers)
+        tamed = tame_answers(answers, labels)
         centred = tamed - tamed.mean()
         explained, terms = (centred @ labels) ** 2 / (centred @ centred) if np.ptp(tamed) else 0.0, 1
     r2 = min(float(explained / (labels @ labels)), 1.0)
@@ -82,7 +82,8 @@ def effects_of(
     choice = question.type == "choice"
     names = [question.options[int(code) - 1] for code in np.unique(answers)] if choice else [None]
     slopes = (
-        _slope(tame_answers(values), labels, basis, confidence) for values in columns_of(answers, choice)
+        _slope(tame_answers(values, labels), labels, basis, confidence)
+        for values in columns_of(answers, choice)
     )
     return [
         Effect(size=slope[0], low=slope[0] - slope[1], high=slope[0] + slope[1], option=name)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.validation import skill_of
+from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Skill
@@ -32,15 +32,19 @@ def checkpoints(labels: int) -> list[int]:
     return found
 
 
-def look_forward(rows: Indices, labels: Floats, train: Callable[[Indices], Trained]) -> Forward:
-    """`rows` are distinct examples in order of arrival, and `labels` are theirs."""
+def look_forward(material: Material, train: Callable[[Indices], Trained]) -> Forward:
+    """One prediction for each distinct labelled example, in order of arrival."""
+    rows = material.distinct(material.labelled)
     predicted, baseline = np.full((2, len(rows)), np.nan)
     starts = checkpoints(len(rows))
     if not starts:
         return Forward(predicted, None)
-    scored = tame_labels(labels)
+    limits = material.label_limits(rows)
+    scored = np.clip(material.labels[rows], *limits)
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         predicted[start:end] = train(rows[:start]).forecast(rows[start:end]).value
         baseline[start:end] = scored[:start].mean()
     made = slice(starts[0], None)
-    return Forward(predicted, skill_of("forward", scored[made], predicted[made], baseline[made]))
+    return Forward(
+        predicted, skill_of("forward", scored[made], np.clip(predicted[made], *limits), baseline[made])
+    )

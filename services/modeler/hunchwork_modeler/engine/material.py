@@ -1,12 +1,15 @@
 """A table made ready for modelling. No label's value has shaped its cells."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from hunchwork_modeler.engine.agreement import Agreement
 from hunchwork_modeler.engine.cells import Cells, Opinions, choices, possible
 from hunchwork_modeler.engine.copies import first_copies
+from hunchwork_modeler.engine.design import answered_columns
+from hunchwork_modeler.engine.extremes import label_limits, singles_out
 from hunchwork_modeler.engine.learning.sample import Mask, Sample
 from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
 from hunchwork_shared.errors import Invalid
@@ -66,6 +69,21 @@ class Material:
         answers = self.answered[self.distinct(rows)].sum(axis=0)
         enough: Mask = answers >= max(self.settings.min_answers, FEWEST_ANSWERS)
         return enough
+
+    def is_trait(self, rows: Indices, odd: Mask) -> bool:
+        """Whether some question singles out the `odd` ones among these rows."""
+        if odd.sum() < 2:
+            return False
+        columns = answered_columns(self.sample(self.cells, rows, np.flatnonzero(self.chosen)))
+        return any(singles_out(values, odd[answered]) for _, answered, values in columns)
+
+    def label_limits(self, rows: Indices) -> tuple[float, float]:
+        rows = self.distinct(rows)
+        return label_limits(self.labels[rows], partial(self.is_trait, rows))
+
+    def tamed_labels(self, rows: Indices) -> Floats:
+        """The labels of these rows, with each absurd one moved to the nearest that is not."""
+        return np.clip(self.labels[rows], *self.label_limits(rows))
 
     def sample(self, cells: Cells, rows: Indices, columns: Indices) -> Sample:
         block = np.ix_(rows, columns)

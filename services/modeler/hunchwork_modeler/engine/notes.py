@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from hunchwork_modeler.engine.effects import dominates
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.validation import Validation, skill_of
 from hunchwork_modeler.engine.material import Material
 from hunchwork_shared.results import QuestionResult, Verdict
@@ -25,7 +24,7 @@ def notes_on_data(material: Material, validation: Validation | None) -> Iterator
             "Copies stay together in validation and count once as evidence."
         )
     labels = material.labels[material.labelled]
-    if absurd := int(np.sum(tame_labels(labels) != labels)):
+    if absurd := int(np.sum(material.tamed_labels(material.labelled) != labels)):
         note = (
             f"Found {counted(absurd, 'outcome')} far beyond all the others. In the skill and the questions' "
             "figures, such an outcome counts as the nearest ordinary one."
@@ -40,7 +39,7 @@ def notes_on_questions(
     material: Material, questions: list[QuestionResult], verdict: Verdict
 ) -> Iterator[str]:
     table, rows = material.table, material.distinct(material.labelled)
-    labels = tame_labels(material.labels[rows])
+    labels = material.tamed_labels(rows)
     place = {name: j for j, name in enumerate(material.ids)}
     for question in questions:
         if question.status == "dominant":

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from hunchwork_modeler.engine.effects import controls_of, effects_of, power_of
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.audit import Audit
@@ -21,7 +20,7 @@ def rank_questions(
     """Pruned examples still count here: leaving out what fits badly would flatter every question."""
     questions, confidence = material.table.questions, material.settings.confidence
     rows = material.distinct(material.labelled)
-    labels = tame_labels(material.labels[rows])
+    labels = material.tamed_labels(rows)
     values = (trained.survivors.cells if trained else material.cells).value
     controls = {j: controls_of(questions[j], values[rows, j]) for j in np.flatnonzero(material.core).tolist()}
     nothing = np.empty((len(rows), 0))
@@ -65,7 +64,7 @@ def _added_r2(material: Material, trained: Trained | None) -> Floats:
         return added
     columns = trained.survivors.columns
     sample = material.sample(trained.survivors.cells, rows, columns)
-    labels = tame_labels(sample.y)
+    labels = material.tamed_labels(rows)
     if labels.min() < labels.max():
         audit = Audit.of(replace(sample, y=labels))
         questions, errors = audit.errors_without_each_question()

@@ -6,7 +6,6 @@ import numpy as np
 
 from hunchwork_modeler.engine.cells import Cells
 from hunchwork_modeler.engine.effects import dominates
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.additive import fit_additive
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner, Mask
 from hunchwork_modeler.engine.material import Material
@@ -44,7 +43,7 @@ class Trainer:
 def dominant_questions(material: Material, rows: Indices) -> Mask:
     """The crowd's questions that these rows show to be dominant, or that a moderator has yet to decide on."""
     table, rows = material.table, material.distinct(rows)
-    labels = tame_labels(material.labels[rows])
+    labels = material.tamed_labels(rows)
     exempt = material.among(table.approved) | material.core
     dominant = material.among(table.awaiting) & ~exempt
     for j in np.flatnonzero(material.among(table.proposed) & ~exempt & ~dominant).tolist():

@@ -17,7 +17,7 @@ FEWEST_EXAMPLES_TOUCHED = 8
 LEAST_IMPROVEMENT = 0.02
 # Whoever lowers it by this share, when allowed to outvote the others in a cell, is given that weight.
 EXPERT_IMPROVEMENT = 0.1
-EXPERT_WEIGHT = 20.0
+EXPERT_WEIGHT = 50.0
 # Each trial recombines every answer, so a large table tries only its most active contributors.
 ANSWERS_TO_RECOMBINE = 1_000_000
 FEWEST_TRIALS = 10

@@ -1,9 +1,10 @@
 """Examples whose outcome misleads the model about the others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.pruning.audit import Audit, improvement, threshold
 
 MOST_PRUNED_SHARE = 0.05
@@ -16,16 +17,19 @@ ABSURD = "Its outcome lies far beyond those of all the other examples."
 MISLEADING = "Its outcome contradicts its answers, and the other examples are predicted better without it."
 
 
-def misleading_examples(audit: Audit) -> Iterator[int]:
+def misleading_examples(audit: Audit, is_trait: Callable[[Mask], bool]) -> Iterator[int]:
     """The rows that are further from the model than chance allows, and whose removal helps the rest."""
     examples = len(audit.labels)
     size = np.abs(audit.residuals) / np.sqrt(audit.freedom)
     order = np.argsort(-size)
     most = max(1, int(MOST_PRUNED_SHARE * examples))
     spread = np.sqrt(np.mean(size[order[most:]] ** 2)) / TRIMMED_SPREAD
-    suspects = order[: min(most, MOST_SUSPECTS)]
+    far = size > threshold(examples, 2 * examples) * spread
+    for side in (far & (audit.residuals > 0), far & (audit.residuals < 0)):
+        if is_trait(side):
+            far &= ~side
     remaining = np.arange(examples)
-    for suspect in suspects[size[suspects] > threshold(examples, 2 * examples) * spread].tolist():
+    for suspect in order[far[order]][: min(most, MOST_SUSPECTS)].tolist():
         place = int(remaining.searchsorted(suspect))
         _, t = improvement(np.delete(audit.errors, place), audit.errors_without_example(place))
         if t > threshold(examples, 1, chance=0.05):

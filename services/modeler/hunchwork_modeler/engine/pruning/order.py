@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from hunchwork_modeler.engine.cells import Cells
-from hunchwork_modeler.engine.extremes import tame_labels
 from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.audit import Audit
@@ -77,12 +76,11 @@ def _prune_examples(
 ) -> tuple[Indices, Indices, Audit, list[Pruned]]:
     """The rows that remain, those among them that are audited, their audit, and what went."""
     distinct = material.distinct(rows)
-    labels = material.labels[distinct]
-    is_absurd = tame_labels(labels) != labels
+    is_absurd = material.tamed_labels(distinct) != material.labels[distinct]
     audited = audited_rows(material, distinct[~is_absurd])
     audit = _audit(material, audited, columns, None, material.cells)
     reasons = dict.fromkeys(distinct[is_absurd].tolist(), ABSURD)
-    if misleading := list(misleading_examples(audit)):
+    if misleading := list(misleading_examples(audit, partial(material.is_trait, audited))):
         reasons |= dict.fromkeys(audited[misleading].tolist(), MISLEADING)
         audited = np.delete(audited, misleading)
         audit = _audit(material, audited, columns, None, material.cells)
