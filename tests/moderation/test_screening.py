@@ -69,6 +69,8 @@ RESTATING = [
     "Is your BM1 over 30?",
     "Is your BMI>30?",
     "Your Body-Mass Índex",
+]
+INGREDIENTS = [
     "What is your weight?",
     "What's your current body weight in pounds?",
     "What was your weight this morning?",
@@ -129,7 +131,9 @@ FINE = [
 
 
 def broken(text, study=BMI, **fields):
-    return [flag.rule for flag in screen(Question(text=text, **{"type": "number", **fields}), study)]
+    """For a choice, which fits any wording, unless another type is given."""
+    question = Question(text=text, **(fields or {"type": "choice", "options": ("Yes", "No")}))
+    return [flag.rule for flag in screen(question, study)]
 
 
 @pytest.mark.parametrize("text", REVEALING)
@@ -145,6 +149,11 @@ def test_a_profane_or_hateful_proposal(text):
 @pytest.mark.parametrize("text", RESTATING)
 def test_a_proposal_that_restates_the_outcome(text):
     assert broken(text) == ["restates_outcome"]
+
+
+@pytest.mark.parametrize("text", INGREDIENTS)
+def test_a_proposal_that_asks_for_an_ingredient(text):
+    assert broken(text) == ["asks_for_ingredient"]
 
 
 @pytest.mark.parametrize("text", FINE)
@@ -168,12 +177,12 @@ def test_the_outcome_is_the_study_s_own():
 @pytest.mark.parametrize("label", ["Waist size", "Your waist size (cm)", "Waist size in inches"])
 def test_any_field_can_be_an_ingredient(label):
     assert broken("What is your waist size?", Context(outcome_names=("Shape",), ingredients=(label,))) == [
-        "restates_outcome"
+        "asks_for_ingredient"
     ]
 
 
 def test_units_and_options_are_screened():
-    assert broken("What did your last bill say?", ENERGY, unit="kWh") == ["restates_outcome"]
+    assert broken("What did your last bill say?", ENERGY, type="number", unit="kWh") == ["restates_outcome"]
     assert broken("Pick one", type="choice", options=("Tea", "jane@example.com")) == ["reveals_author"]
     assert broken("Pick one", type="choice", options=("Tea", "Shit")) == ["profane_or_hateful"]
     assert broken("What worries you most?", type="choice", options=("Money", "Weight")) == []
@@ -198,7 +207,7 @@ def test_any_text_and_any_labels_give_only_the_fixed_flags(text, names, ingredie
     ) <= set(RULES)
 
 
-@given(st.sampled_from(OFFENSIVE + RESTATING), st.data())
+@given(st.sampled_from(OFFENSIVE + RESTATING + INGREDIENTS), st.data())
 def test_case_accents_and_invisible_characters_change_nothing(text, data):
     disguises = st.sampled_from([str.upper, str.lower, "{}\u0301".format, "{}\u200d".format])
     assert broken("".join(data.draw(disguises)(character) for character in text)) == broken(text)

@@ -1,9 +1,11 @@
-"""Rule 1: the proposal says who wrote it, or how to reach them."""
+"""The text says who wrote it, or how to reach them."""
 
 import re
 
-from hunchwork_moderation.screening.disguises import folded, unaccented
-from hunchwork_moderation.screening.proposal import Proposal
+from hunchwork_moderation.screening.disguises import folded
+from hunchwork_moderation.screening.links import LINK
+from hunchwork_moderation.screening.proposal import Example, Proposal
+from hunchwork_shared.similarity import unaccented
 
 # Capitalized words that follow "I am" and are no names.
 DESCRIPTION = r"""(?:
@@ -32,9 +34,8 @@ NOT_A_STREET_NAME = r"""(?:
     |seconds?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?|times|miles?|km|m|ft|feet|mph
     |basketball|bike|bus|disk|flash|food|hard|lane|tennis|way|wheel
 )\b"""
-TOP_LEVEL_DOMAIN = r"(?:com|org|net|edu|gov|io|info|co\.uk)\b"
 
-GIVEAWAYS = {
+CONTACTS = {
     "introduction": rf"""
           \bmy\ (?:(?:full|first|last|real)\ )?(?:user|sur)?name(?:\ is|'s|:)
           (?!\ (?:easy|hard|difficult|common|unusual|often|{NOT_A_NAME}))
@@ -58,20 +59,33 @@ GIVEAWAYS = {
         | \b(?:follow|add|dm|find|message)\ me\ (?:on|at)\b
         | \bmy\ (?:handle|insta(?:gram)?|twitter|tiktok|snapchat|discord|telegram)(?::|\ is\ \w*[\d_])
     """,
-    "link": rf"""
-          \bhttps?://|\bwww\.\w
-        | \w(?:\.|\ dot\ |\ ?[(\[](?:dot|\.)[)\]]\ ?){TOP_LEVEL_DOMAIN}
-        | \w\.(?:me|ly|gg|be|tv|co)/\w
-    """,
-    "street address": rf"""
-          \b\d{{1,5}}[a-z]?,?[ ]
-          (?:(?!{NOT_A_STREET_NAME})(?:[a-z'.]{{1,20}}|\d{{1,3}}(?:st|nd|rd|th))\ ){{1,3}}
-          (?:street|st|avenue|ave|road|rd|lane|ln|drive|boulevard|blvd|court|terrace|crescent)\b
-        | \bp\.?\ ?o\.?\ box\ \d
-    """,
 }
-GIVEAWAY = re.compile("|".join(GIVEAWAYS.values()), re.VERBOSE)
+CONTACT = re.compile("|".join(CONTACTS.values()), re.VERBOSE)
+STREET_ADDRESS = re.compile(
+    rf"""
+      \b\d{{1,5}}[a-z]?,?[ ]
+      (?:(?!{NOT_A_STREET_NAME})(?:[a-z'.]{{1,20}}|\d{{1,3}}(?:st|nd|rd|th))\ ){{1,3}}
+      (?:street|st|avenue|ave|road|rd|lane|ln|drive|boulevard|blvd|court|terrace|crescent)\b
+    | \bp\.?\ ?o\.?\ box\ \d
+    """,
+    re.VERBOSE,
+)
+SERIAL_NUMBER = re.compile(
+    r"\b(?:ad|id|isbn|item|listing|lot|no|ref|serial|sku|stock|vin)\b[ .:#]{0,3}[\d-]+", re.IGNORECASE
+)
 
 
 def reveals_author(proposal: Proposal) -> bool:
-    return any(NAMED.search(unaccented(text)) or GIVEAWAY.search(folded(text)) for text in proposal.texts)
+    return any(
+        _identifies(text) or LINK.search(folded(text)) or STREET_ADDRESS.search(folded(text))
+        for text in proposal.texts
+    )
+
+
+def example_reveals_author(example: Example) -> bool:
+    """A link, an address or a serial number belongs to the thing, rather than to whoever proposed it."""
+    return any(_identifies(SERIAL_NUMBER.sub("", text)) for text in example.texts)
+
+
+def _identifies(text: str) -> bool:
+    return bool(NAMED.search(unaccented(text)) or CONTACT.search(folded(text)))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+from hunchwork_shared.events import QuestionProposed
 from hunchwork_shared.study import Study
 
 
@@ -13,6 +14,7 @@ class Context:
     description: str = ""
     # The outcome's name, then its aliases.
     outcome_names: tuple[str, ...]
+    outcome_type: str = "number"
     outcome_unit: str | None = None
     ingredients: tuple[str, ...] = ()
     # The texts of the open questions, then of earlier proposals that still await a decision.
@@ -27,16 +29,21 @@ def context_of(study: Study, before: str | None = None) -> Context:
     """The study as the proposal with the id `before` found it, or as a new proposal would find it."""
     rules, outcome = study.rules, study.rules.outcome
     earlier = takewhile(lambda proposal_id: proposal_id != before, study.proposals)
-    undecided = [each for each in earlier if study.ruling(each).status in ("pending", "held")]
+    undecided = [
+        study.proposals[each] for each in earlier if study.ruling(each).status in ("pending", "held")
+    ]
     return Context(
         kind=rules.kind,
         title=rules.title,
         description=rules.description,
         outcome_names=(outcome.name, *outcome.aliases),
+        outcome_type=outcome.type,
         outcome_unit=outcome.unit,
-        ingredients=tuple(field.label for form in outcome.forms for field in form.fields),
+        ingredients=(*outcome.ingredients, *(field.label for form in outcome.forms for field in form.fields)),
         questions=(
             *(column.question.text for column in study.open_columns()),
-            *(study.proposals[each].question.text for each in undecided),
+            *(each.question.text for each in undecided if isinstance(each, QuestionProposed)),
         ),
+        hold_topics=rules.hold_topics,
+        embeddings=rules.embeddings,
     )

@@ -1,9 +1,10 @@
 """Seeing through accents, look-alike letters, s p a c i n g, l33t and streeetching."""
 
 import re
-import unicodedata
 
 from pyobscenity.transformers import confusable_mapping
+
+from hunchwork_shared.similarity import unaccented
 
 LOOK_ALIKES = str.maketrans({fake: real for fake, real in confusable_mapping.items() if not fake.isascii()})
 LEET = str.maketrans("4@31!05$7", "aaeiiosst")
@@ -14,12 +15,6 @@ SPACED_LETTERS = re.compile(r"(?<![a-z0-9'])[a-z](?:[ ._*-]{1,3}[a-z](?![a-z0-9'
 # "!" stands for a letter only inside a word.
 LEET_WORD = re.compile(r"[a-z0-9@$]+(?:![a-z0-9@$]+)*")
 STRETCHED = re.compile(r"([a-z])\1{2,}")
-
-
-def unaccented(text: str) -> str:
-    """Text without accents, invisible characters, fancy forms or extra spaces. Letter case is kept."""
-    decomposed = unicodedata.normalize("NFKD", text.replace("’", "'"))
-    return " ".join("".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf")).split())
 
 
 def folded(text: str) -> str:

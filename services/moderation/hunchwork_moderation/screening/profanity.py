@@ -1,4 +1,4 @@
-"""Rule 2: the proposal swears, or attacks people. The words come from pyobscenity's English list."""
+"""The text swears, or attacks people. The words come from pyobscenity's English list."""
 
 import re
 
@@ -18,7 +18,16 @@ MORE_WORDS = r"""\b(?:
     |beaners?|gooks?|japs?|pakis?|ragheads?|towelheads?|wetbacks?|shemales?|trann(?:y|ies)
     |(?:you|an?)\ (?:prick|spastic)(?=[?.!,]|$)
 )\b"""
-MORE_INNOCENT_WORDS = ["asst", "assn", "cum laude", "cumquat", "dickson", "tit for tat", "mental retardation"]
+MORE_INNOCENT_WORDS = [
+    "asst",
+    "assn",
+    "cum laude",
+    "cummins",
+    "cumquat",
+    "dickson",
+    "tit for tat",
+    "mental retardation",
+]
 
 LISTED = [entry for entry in english_dataset.containers if entry.metadata["originalWord"] not in FRANK_WORDS]
 PROFANE = re.compile(

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from hunchwork_moderation.screening.context import Context
 from hunchwork_moderation.screening.disguises import folded, readings
+from hunchwork_moderation.screening.links import with_links_as_words
 from hunchwork_shared.questions import Question
 
 
@@ -47,4 +48,4 @@ class Example(Submission):
 
     @property
     def texts(self) -> list[str]:
-        return [self.description, self.evidence, self.source]
+        return [with_links_as_words(text) for text in (self.description, self.evidence, self.source)]
