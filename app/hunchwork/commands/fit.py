@@ -1,5 +1,6 @@
 """`hunchwork fit`."""
 
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -61,7 +62,7 @@ def fit(
     from hunchwork.fitting.choices import chosen_model, named_questions, with_core
     from hunchwork.fitting.inputs import long_input, wide_input
     from hunchwork.fitting.progress import showing_progress
-    from hunchwork.fitting.report import as_json_text, as_plain_text
+    from hunchwork.fitting.report import as_json_bytes, as_plain_text
     from hunchwork_modeler.engine.cycle import run_cycle
     from hunchwork_shared.tables import read_long, read_wide
 
@@ -82,4 +83,10 @@ def fit(
             seed=seed,
         )
         result = run_cycle(table, settings, regressor=regressor, progress=progress).result
-    click.echo(as_json_text(result, given) if as_json else as_plain_text(result, given, confidence))
+    if as_json:
+        click.echo(as_json_bytes(result, given))
+    else:
+        # Redirected output on Windows has a code page that lacks some of the report's characters.
+        text = as_plain_text(result, given, confidence).replace("−", "-")
+        encoding = sys.stdout.encoding or "utf-8"
+        click.echo(text.encode(encoding, "replace").decode(encoding))

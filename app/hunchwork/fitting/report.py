@@ -23,14 +23,14 @@ _NOT_USED = {
 }
 
 
-def as_json_text(result: Result, given: Input) -> str:
+def as_json_bytes(result: Result, given: Input) -> bytes:
     document = msgspec.to_builtins(result) | {
         "outcome": given.read.outcome,
         "notes": [*given.read.notes, *result.notes],
         "set_aside": given.read.set_aside,
         "unlabelled": given.unlabelled,
     }
-    return msgspec.json.format(msgspec.json.encode(document).decode())
+    return msgspec.json.format(msgspec.json.encode(document))
 
 
 def as_plain_text(result: Result, given: Input, confidence: float) -> str:

@@ -135,7 +135,8 @@ def _without_foot(rows: Iterator[Row], sample: list[Row] | None, notes: list[str
             yield from held.popleft()
     while held and sample is not None:
         line, cells = held[-1][-1]
-        if not is_footer(cells, [row for row in sample if row[0] < line]):
+        above = [*sample, *(rows[-1] for rows in held)]
+        if not is_footer(cells, [row for row in above if row[0] < line]):
             break
         held.pop()
         if text := tidy(" ".join(cells)):
