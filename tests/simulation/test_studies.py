@@ -72,7 +72,9 @@ async def test_a_panel_outlives_its_drop_outs_unless_too_few_remain():
 
 async def test_a_panel_that_answers_at_random_cannot_agree():
     plan = PanelPlan(examples=20, looks=1, habits=Habits(liars=1))
-    assert (await simulate_panel(small_truth(), plan)).panel.ending == "no_agreement"
+    truth = small_truth()
+    far_apart = replace(truth, outcomes=np.exp(truth.outcomes - 40))
+    assert (await simulate_panel(far_apart, plan)).panel.ending == "no_agreement"
 
 
 @pytest.mark.parametrize(
