@@ -16,7 +16,7 @@ from fastapi import FastAPI
 
 from hunchwork.server import add_health_routes, listen, serve_http, url_of
 from hunchwork.settings import DEFAULT_PORT, Listening, Storage
-from hunchwork.storage import following, open_log, open_store
+from hunchwork.storage import following, open_log, open_sealer, open_store
 from hunchwork.studies import define_studies
 from hunchwork_gateway.app import create_app
 from hunchwork_gateway.gateway import Gateway
@@ -43,6 +43,8 @@ class Process:
     ) -> None:
         if bool(storage.kafka) != bool(storage.redis):
             raise Invalid("--kafka and --redis go together: give both, or neither for the embedded log.")
+        if "moderation" in services and any(study.embeddings for study in studies):
+            resolve_name("hunchwork_moderation.screening:require_embeddings")()
         self._has_gateway = "gateway" in services
         self._workers: list[Service] = [
             resolve_name(f"hunchwork_{name}.service:{name.upper()}") for name in services if name != "gateway"
@@ -76,7 +78,7 @@ class Process:
             start(self._run_workers(log, replica, store))
             app = FastAPI(openapi_url=None)
             if replica and listener:
-                gateway = Gateway(replica, store, self._rate_limits())
+                gateway = Gateway(replica, store, self._rate_limits(), sealer=open_sealer(self._storage))
                 app = create_app(gateway)
                 start(gateway.published.keep_fresh())
                 await _announce(replica, url_of(listener))

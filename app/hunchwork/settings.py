@@ -15,6 +15,8 @@ class Storage:
     kafka: str | None = None
     topic: str = "hunchwork.events"
     redis: str | None = None
+    # Separated by commas, the newest first.
+    secret: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
 """Opens the log and the snapshot store that the settings name."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from tempfile import NamedTemporaryFile
 from typing import TypeVar
 
 from hunchwork.settings import DEFAULT_DATA, Storage
+from hunchwork_shared.authors import new_token
 from hunchwork_shared.logs import Log
 from hunchwork_shared.logs.sqlite import open_sqlite_log
 from hunchwork_shared.replica import Replica
+from hunchwork_shared.sealing import Sealer
 from hunchwork_shared.stores import Store
 from hunchwork_shared.stores.memory import MemoryStore
 
@@ -31,6 +35,20 @@ def open_store(storage: Storage, log: Log) -> AbstractAsyncContextManager[Store]
     from hunchwork_shared.stores.redis import open_redis_store
 
     return open_redis_store(storage.redis, log.identity)
+
+
+def open_sealer(storage: Storage) -> Sealer:
+    if storage.secret or storage.kafka:
+        return Sealer(tuple(storage.secret.split(",")) if storage.secret else ())
+    path = (storage.data or DEFAULT_DATA) / "secret"
+    if not path.exists():
+        # Written under another name first, so that a crash or a second process never sees half of it.
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(new_token())
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return Sealer(tuple(path.read_text().split()))
 
 
 @asynccontextmanager

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from hunchwork_shared.authors import Author, now_ms
+from hunchwork_shared.authors import Author, digest, now_ms
+from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, Event
 from hunchwork_shared.fold import Studies
@@ -22,7 +23,7 @@ async def define_studies(replica: Replica, files: Sequence[StudyFile]) -> None:
             raise Invalid(f"Two study files have the id '{study_id}'.")
     for file, changes in [(file, edits_for(replica, file)) for file in files]:
         await replica.append(changes)
-        if edits_for(replica, file):
+        if changes and edits(replica.studies.get(file.id), file, Author(file.id, OWNER, 0)):
             raise Conflict(f"Another process defined the study '{file.id}' differently at the same moment.")
 
 
@@ -47,8 +48,13 @@ def edits_for(replica: Replica, file: StudyFile) -> list[Event]:
     try:
         study = replica.studies.get(file.id)
     except NotFound:
+        if file.id in replica.studies.deleted:
+            raise
         study = None
+    owner, file_digest = Author(file.id, OWNER, now_ms()), digest(encode(file))
+    if study and study.file_digest == file_digest:
+        return []
     try:
-        return edits(study, file, Author(file.id, OWNER, now_ms()))
+        return [*edits(study, file, owner), owner.serves_file(file_digest)]
     except Conflict as error:
         raise Conflict(f"The study '{file.id}' was not changed. {error}") from None

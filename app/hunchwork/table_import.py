@@ -12,6 +12,7 @@ from hunchwork_shared.authors import Author, digest, now_ms
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, Event
+from hunchwork_shared.fold.members import require_open
 from hunchwork_shared.replica import RECORDS_PER_APPEND, Replica
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import MAX_QUESTIONS
@@ -29,6 +30,7 @@ class Row:
 
 
 def read_for_study(path: Path, study: Study, outcome_column: str | None, codebook: Path | None) -> WideTable:
+    require_open(study)
     outcome = study.rules.outcome
     names = outcome_column or [outcome.name, *outcome.aliases, study.id]
     known = [column.question for column in study.columns.values()]
@@ -60,7 +62,7 @@ def _participant_ids(table: WideTable, study_id: str) -> list[str]:
 
 def _refuse_second_table(study: Study, ids: list[str]) -> None:
     earlier = {each.id for each in study.participants.values() if each.imported}
-    if earlier - {*ids} and {*ids} - earlier:
+    if earlier - {*ids} and {*ids} - earlier - study.erased.keys():
         raise Conflict(
             f"The study already holds {len(earlier - {*ids}):,} imported rows that are not in this table. If "
             "this is an edited copy, its people would count twice: import it into a new study. If these are "
@@ -88,6 +90,8 @@ def _events(study: Study, table: WideTable, ids: list[str], replica: Replica) ->
             yield Author(study.id, OWNER, time_ms).defines_question(0, question, "import")
     for participant_id, row in zip(ids, _rows(table), strict=True):
         events = _row_events(Author(study.id, participant_id, time_ms), row, table)
+        if participant_id in study.erased:
+            continue
         if participant_id in study.participants:
             yield from (event for event in events if _is_missing(replica, event))
         else:

@@ -12,7 +12,6 @@ from hunchwork_shared.codec import encode
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.rules import Rules
-from hunchwork_shared.study import Origin
 
 
 class Envelope(TypedDict):
@@ -48,9 +47,13 @@ class Author:
     def defines_study(self, revision: int, rules: Rules) -> events.StudyDefined:
         return events.StudyDefined(**self.envelope(f"rules:{revision}"), revision=revision, rules=rules)
 
-    def defines_question(self, revision: int, question: Question, origin: Origin) -> events.QuestionDefined:
+    def defines_question(
+        self, revision: int, question: Question, origin: events.Origin, reworded: bool = False
+    ) -> events.QuestionDefined:
         envelope = self.envelope(f"question:{question.id}.{revision}")
-        return events.QuestionDefined(**envelope, revision=revision, question=question, origin=origin)
+        return events.QuestionDefined(
+            **envelope, revision=revision, question=question, origin=origin, reworded=reworded
+        )
 
     def holds_token(self, token: str, expires_ms: int | None = None) -> events.CredentialIssued:
         envelope = self.envelope(f"credential:{digest(token)[:16]}")
@@ -60,10 +63,12 @@ class Author:
         return events.CredentialRevoked(**self.envelope(f"revocation:{credential[:16]}"), digest=credential)
 
     def joins(
-        self, via: Literal["web", "api", "import"], consent: int | None, simulated: bool = False
+        self, via: events.Via, consent: int | None, simulated: bool = False, agent: str | None = None
     ) -> events.ParticipantJoined:
         envelope = self.envelope(f"join:{self.actor}")
-        return events.ParticipantJoined(**envelope, via=via, consent=consent, simulated=simulated)
+        return events.ParticipantJoined(
+            **envelope, via=via, consent=consent, simulated=simulated, agent=agent
+        )
 
     def reports(
         self,
@@ -140,3 +145,45 @@ class Author:
     ) -> events.ExampleRetired:
         envelope = self.envelope(f"retirement:{example}.{revision}")
         return events.ExampleRetired(**envelope, example=example, revision=revision, reason=reason)
+
+    def serves_file(self, file_digest: str) -> events.StudyFileServed:
+        return events.StudyFileServed(
+            **self.envelope(f"file:{file_digest[:16]}.{self.time_ms}"), digest=file_digest
+        )
+
+    def sets_status(self, number: int, status: events.StudyStatus) -> events.StatusSet:
+        return events.StatusSet(**self.envelope(f"status:{number}"), number=number, status=status)
+
+    def deletes_study(self) -> events.StudyDeleted:
+        return events.StudyDeleted(**self.envelope("deletion"))
+
+    def merges(self, question: str, into: str) -> events.QuestionMerged:
+        return events.QuestionMerged(**self.envelope(f"merge:{question}"), question=question, into=into)
+
+    def excludes(
+        self, number: int, participants: tuple[str, ...], excluded: bool
+    ) -> events.ParticipantsExcluded:
+        envelope = self.envelope(f"exclusion:{number}")
+        return events.ParticipantsExcluded(
+            **envelope, number=number, participants=participants, excluded=excluded
+        )
+
+    def erases(self, participant: str) -> events.ParticipantErased:
+        envelope = self.envelope(f"erasure:{participant}")
+        envelope["actor"] = "self" if self.actor == participant else self.actor
+        return events.ParticipantErased(**envelope, participant=participant)
+
+    def renews_consent(self, revision: int) -> events.ConsentRenewed:
+        return events.ConsentRenewed(**self.envelope(f"consent:{self.actor}.{revision}"), consent=revision)
+
+    def prefers(
+        self, edit: int, credited: bool, reminders: Literal["email", "telegram"] | None
+    ) -> events.PreferencesSet:
+        envelope = self.envelope(f"preferences:{self.actor}.{edit}")
+        return events.PreferencesSet(**envelope, edit=edit, credited=credited, reminders=reminders)
+
+    def gives_contact(
+        self, channel: events.Channel, edit: int, sealed: str | None, lookup: str | None
+    ) -> events.ContactGiven:
+        envelope = self.envelope(f"contact:{self.actor}.{channel}.{edit}")
+        return events.ContactGiven(**envelope, channel=channel, edit=edit, sealed=sealed, lookup=lookup)

@@ -2,7 +2,14 @@
 
 
 class HunchworkError(Exception):
-    """Something the user can put right. The message names the cause."""
+    """Something the user can put right. The message names the cause.
+
+    A sentence that participants may read keeps its `values` apart from its `template`, to be translated.
+    """
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template.format(**values) if values else template)
+        self.template, self.values = template, values
 
 
 class Invalid(HunchworkError):

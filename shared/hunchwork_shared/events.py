@@ -15,13 +15,27 @@ from hunchwork_shared.results import Verdict
 from hunchwork_shared.rules import Rules
 
 FORMAT = 1
-OWNER = "owner"
-# The actor of a credential that lets one person join.
-INVITED = "invited"
+# The `study` of an event about the whole deployment: an administrator's credential, or its revocation.
+DEPLOYMENT = ""
 
+# Actors that are roles. A credential of INVITED lets one person join; one of ANYONE lets in all who have it.
+ADMINISTRATOR = "administrator"
+OWNER = "owner"
+MODERATOR = "moderator:"  # followed by their name
+INVITED = "invited"
+ANYONE = "anyone"
+
+Origin = Literal["study_file", "browser", "import", "crowd"]
+Via = Literal["web", "api", "chat", "telegram", "import"]
+StudyStatus = Literal["open", "paused", "closed"]
+Channel = Literal["email", "telegram", "recruitment"]
 TaskKind = Literal["vote", "propose_question", "propose_example", "answer"]
 Retirement = Literal["unanswerable", "no_agreement", "removed"]
 Ending = Literal["size", "precision", "deadline", "no_agreement", "exhausted"]
+
+
+def is_role(actor: str) -> bool:
+    return actor in (ADMINISTRATOR, OWNER, INVITED, ANYONE) or actor.startswith(MODERATOR)
 
 
 class Event(Struct, frozen=True, kw_only=True, gc=False):
@@ -40,11 +54,30 @@ class StudyDefined(Event, frozen=True, kw_only=True, tag="study_defined"):
 
 
 class QuestionDefined(Event, frozen=True, kw_only=True, tag="question_defined"):
-    """Revision 0 adds one of the owner's questions; each later one edits or retires a question."""
+    """Revision 0 adds one of the owner's questions; each later one edits or retires a question.
+
+    New text drops the stored answers, unless a moderator vouches that it is only `reworded`.
+    """
 
     revision: int
     question: Question
-    origin: Literal["study_file", "import", "crowd"]
+    origin: Origin
+    reworded: bool = False
+
+
+class StudyFileServed(Event, frozen=True, kw_only=True, tag="study_file_served"):
+    """Serving the same file again then changes nothing, and so does not undo edits made in the browser."""
+
+    digest: str
+
+
+class StatusSet(Event, frozen=True, kw_only=True, tag="status_set"):
+    number: int
+    status: StudyStatus
+
+
+class StudyDeleted(Event, frozen=True, kw_only=True, tag="study_deleted"):
+    """Erases the study. This event stays, so that its id is never used again."""
 
 
 class CredentialIssued(Event, frozen=True, kw_only=True, tag="credential_issued"):
@@ -59,11 +92,70 @@ class CredentialRevoked(Event, frozen=True, kw_only=True, tag="credential_revoke
 
 
 class ParticipantJoined(Event, frozen=True, kw_only=True, tag="participant_joined"):
-    """`consent` is the revision of the rules whose consent text they accepted; None if imported."""
+    """`consent` is the revision of the rules whose consent text they accepted; None if imported.
 
-    via: Literal["web", "api", "import"]
+    `agent` names the model behind an AI agent.
+    """
+
+    via: Via
     consent: int | None
     simulated: bool = False
+    agent: str | None = None
+
+
+class ConsentRenewed(Event, frozen=True, kw_only=True, tag="consent_renewed"):
+    consent: int
+
+
+class PreferencesSet(Event, frozen=True, kw_only=True, tag="preferences_set"):
+    """`credited` puts a pseudonym beside their questions."""
+
+    edit: int
+    credited: bool
+    reminders: Literal["email", "telegram"] | None
+
+
+class ContactGiven(Event, frozen=True, kw_only=True, tag="contact_given"):
+    """`sealed` is encrypted, and `lookup` is a keyed hash. None for both withdraws the contact."""
+
+    channel: Channel
+    edit: int
+    sealed: str | None
+    lookup: str | None
+
+
+class ChatStateSaved(Event, frozen=True, kw_only=True, tag="chat_state_saved"):
+    """Where a conversation stands, encrypted. Only a higher `turn` replaces it."""
+
+    transport: str
+    turn: int
+    sealed: str
+
+
+class ReminderClaimed(Event, frozen=True, kw_only=True, tag="reminder_claimed"):
+    """Recorded before sending. Of several gateways, only the one whose `claim` comes first sends it."""
+
+    participant: str
+    number: int
+    claim: str
+
+
+class ParticipantsExcluded(Event, frozen=True, kw_only=True, tag="participants_excluded"):
+    """Their data stays in the log, and out of every figure. `excluded` is False to undo that."""
+
+    number: int
+    participants: tuple[str, ...]
+    excluded: bool
+
+
+class ParticipantErased(Event, frozen=True, kw_only=True, tag="participant_erased"):
+    """Its actor is the owner, or "self": every event whose actor is the participant leaves the log."""
+
+    participant: str
+
+
+class ErasureCompleted(Event, frozen=True, kw_only=True, tag="erasure_completed"):
+    participant: str
 
 
 class OutcomeReported(Event, frozen=True, kw_only=True, tag="outcome_reported"):
@@ -150,6 +242,13 @@ class ProposalRejected(Event, frozen=True, kw_only=True, tag="proposal_rejected"
     reasons: tuple[Reason, ...]
 
 
+class QuestionMerged(Event, frozen=True, kw_only=True, tag="question_merged"):
+    """Rejects a proposal, or retires a question, in favour of the one that it repeats."""
+
+    question: str
+    into: str
+
+
 class DominanceFlagged(Event, frozen=True, kw_only=True, tag="dominance_flagged"):
     """A crowd's question predicts too much alone, and stays out of the model until it is reviewed."""
 
@@ -173,6 +272,9 @@ class ModelFitted(Event, frozen=True, kw_only=True, tag="model_fitted"):
     examples: int
     r2: float | None
     median_abs_error: float | None
+    # The same for what a survey's participants are shown, which lags behind.
+    public_examples: int | None = None
+    public_r2: float | None = None
     # For a panel's scheduler: the kind and id of what was pruned, and the widest half-interval of a target.
     pruned: tuple[tuple[str, str], ...] = ()
     margin: float | None = None
@@ -267,6 +369,18 @@ AnyEvent = (
     | DominanceFlagged
     | DominanceReviewed
     | ModelFitted
+    | StudyFileServed
+    | StatusSet
+    | StudyDeleted
+    | ConsentRenewed
+    | PreferencesSet
+    | ContactGiven
+    | ChatStateSaved
+    | ReminderClaimed
+    | ParticipantsExcluded
+    | ParticipantErased
+    | ErasureCompleted
+    | QuestionMerged
     | ExampleDefined
     | ExampleProposed
     | ExampleAccepted

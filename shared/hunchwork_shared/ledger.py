@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,21 +62,36 @@ class Ledger:
             raise Conflict("This task already has another answer. To change it, take a fresh task.")
         return True
 
-    def answers_to(self, column: int) -> list[int]:
-        """The entries that hold a current answer in this column."""
-        wanted = self._current() & (np.array(self.columns) == column) & ~np.isnan(np.array(self.values))
+    def erase(self, latest: int) -> None:
+        """Blank an entry, and every one that it replaced."""
+        while latest != NO_ENTRY:
+            self.columns[latest], self.values[latest] = NO_COLUMN, math.nan
+            latest = self.replaces[latest]
+
+    def answers_to(self, column: int, ever: bool = False) -> list[int]:
+        """The entries that hold a current answer in this column, or that `ever` held one."""
+        in_column = np.array(self.columns) == column
+        wanted = (in_column if ever else self._latest(in_column)) & ~np.isnan(np.array(self.values))
         return list(map(int, np.flatnonzero(wanted)))
 
-    def cells(self) -> Cells:
-        return self.take(np.flatnonzero(self._current() & (np.array(self.columns) != NO_COLUMN)))
+    def cells(self, until: NDArray[np.intp] | None = None, without: Sequence[int] = ()) -> Cells:
+        """`until` gives, for each column, how many of the ledger's entries to look at."""
+        columns = np.array(self.columns)
+        seen = columns != NO_COLUMN
+        if until is not None and len(until):
+            seen &= np.arange(len(columns)) < until[columns]
+        kept = self._latest(seen)
+        kept[list(without)] = False
+        return self.take(np.flatnonzero(kept))
 
     def take(self, entries: NDArray[np.intp]) -> Cells:
         return Cells(
             np.array(self.rows)[entries], np.array(self.columns)[entries], np.array(self.values)[entries]
         )
 
-    def _current(self) -> NDArray[np.bool_]:
-        replaced = np.array(self.replaces)
-        current = np.ones(len(replaced), bool)
-        current[replaced[replaced != NO_ENTRY]] = False
-        return current
+    def _latest(self, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Those of these entries that none of the others replaces."""
+        replaced = np.array(self.replaces)[among]
+        latest = among.copy()
+        latest[replaced[replaced != NO_ENTRY]] = False
+        return latest

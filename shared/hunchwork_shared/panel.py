@@ -12,7 +12,7 @@ from hunchwork_shared.ledger import NO_ENTRY
 MOST_HELD = 2
 
 # "passed" is a skip, a "don't know", a declined request, or a proposal that was rejected.
-TaskStatus = Literal["held", "done", "passed", "expired", "withdrawn"]
+TaskStatus = Literal["held", "done", "passed", "expired", "withdrawn", "excluded"]
 
 
 @dataclass(slots=True)
@@ -123,6 +123,11 @@ class Panel:
         self.tasks[task.id] = task
         task.slot.tasks.append(task)
         self._count(task, +1)
+
+    def remove(self, task: Assignment) -> None:
+        self._count(task, -1)
+        task.slot.tasks.remove(task)
+        del self.tasks[task.id]
 
     def move(self, task: Assignment, status: TaskStatus) -> None:
         self._count(task, -1)

@@ -33,6 +33,8 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     scale: Literal[5, 7] | None = None
     options: Annotated[tuple[Label, ...], Meta(max_length=MAX_OPTIONS)] = ()
     core: bool = False
+    # Comes with a warning and the study's support link, and nobody is shown how others answered.
+    sensitive: bool = False
     retired: bool = False
 
     def __post_init__(self) -> None:

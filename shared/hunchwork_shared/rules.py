@@ -18,6 +18,27 @@ DEFAULT_CONSENT = (
 StudyId = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9_-]{0,39}\Z")]
 
 
+WebAddress = Annotated[str, Meta(pattern=r"\Ahttps?://[^\s<>\"']+\Z", max_length=2_000)]
+WebOrigin = Annotated[str, Meta(pattern=r"\Ahttps?://[A-Za-z0-9.*:-]+\Z", max_length=200)]
+
+
+class Requirement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A yes/no question asked before consent. Whoever answers otherwise cannot join, and leaves no trace."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=500)]
+    answer: bool = True
+
+
+class Recruitment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """For a platform such as Prolific, which adds a person's id to the link and pays them for a code."""
+
+    id_parameter: Annotated[str, Meta(pattern=r"\A\w{1,40}\Z")] = "PROLIFIC_PID"
+    completion_code: Label | None = None
+    completion_url: WebAddress | None = None
+    # The code is shown after this many replies, or when nothing is left to ask.
+    replies: Annotated[int, Meta(ge=1)] = 20
+
+
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     kind: Literal["survey", "panel"]
     title: Annotated[str, Meta(min_length=1, max_length=200)]
@@ -33,6 +54,19 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # In a survey, one person may have this many proposals, and beyond that this share of them all.
     free_proposals: Annotated[int, Meta(ge=0)] = 10
     proposal_share: Annotated[float, Meta(ge=0, le=1)] = 0.2
+    # Whether AI agents may join. None means that they may join a panel but not a survey.
+    agents: bool | None = None
+    eligibility: Annotated[tuple[Requirement, ...], Meta(max_length=20)] = ()
+    recruitment: Recruitment | None = None
+    results: Literal["public", "participants", "owner"] = "public"
+    # Whether participants see their predicted outcome, their place in the group, and their peers' answers.
+    feedback: bool = True
+    # Shown beside sensitive questions.
+    support_url: WebAddress | None = None
+    # The sites that may show the study in a frame.
+    embed_origins: Annotated[tuple[WebOrigin, ...], Meta(max_length=20)] = ()
+    # The language of the pages. None follows each browser.
+    language: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")] | None = None
     outcome: Outcome
     panel: PanelSettings = PanelSettings()
     model: ModelSettings = ModelSettings()
@@ -42,6 +76,10 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("a panel votes on its outcome, which takes no `forms` or `series`")
         if self.kind == "survey" and self.panel != PanelSettings():
             raise ValueError("only a panel takes `panel`")
+
+    @property
+    def takes_agents(self) -> bool:
+        return self.kind == "panel" if self.agents is None else self.agents
 
     @property
     def needs_invitation(self) -> bool:

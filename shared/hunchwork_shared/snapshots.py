@@ -72,7 +72,11 @@ class Routing(Snapshot, frozen=True, kw_only=True):
 
 class Model(Snapshot, frozen=True, kw_only=True):
     service: ClassVar[str] = "modeler"
+    # For the owner: current, and naming whoever was pruned.
     result: Result
+    without_agents: Result | None = None
+    # For everyone else: nothing about one person, and in a survey from the released data only.
+    public: Result
     # One for each bucket of participants, trained without it; None while too few others have an outcome.
     predictors: list[AdditiveModel | None]
 

@@ -102,7 +102,7 @@ class Deployment:
         return person
 
     def model(self):
-        return self.http.get("/model").raise_for_status().json()
+        return self.owner("GET", "/owner/model")
 
 
 class Caller:

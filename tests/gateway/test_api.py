@@ -177,7 +177,7 @@ async def test_the_model_shows_nothing_about_one_person(site):
         if index in (0, 3, 29):
             await site.step(MODELER)
             model = (await site.client().get("/model")).text
-            assert json.loads(model)["examples"] == index + 1
+            assert index - 9 <= json.loads(model)["examples"] <= index + 1
             assert not re.search(r"79\.1|20\.111|" + "|".join(site.study.participants), model)
             assert ((await me.get("/me")).json()["prediction"] is None) == (index < 29)
 

@@ -52,6 +52,9 @@ with_storage = _gathered_as(
     _setting("--kafka", "Keep the log on Kafka instead.", metavar="HOST:PORT"),
     _setting("--topic", "The Kafka topic.", default=Storage.topic),
     _setting("--redis", "Where services on Kafka keep their snapshots.", metavar="URL"),
+    _setting(
+        "--secret", "Encrypts contact details. Without Kafka, one is made in the data folder.", metavar="TEXT"
+    ),
 )
 
 _POSITIVE = click.IntRange(min=1)

@@ -9,7 +9,7 @@ from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.participation import Participation, join, take_part
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_modeler.engine.cycle import Cycle
-from hunchwork_modeler.inputs import Inputs
+from hunchwork_modeler.inputs import Inputs, Views
 from hunchwork_modeler.publication import fit, publish
 from hunchwork_shared.authors import Author
 from hunchwork_shared.codec import encode
@@ -50,7 +50,7 @@ class Deployment:
         """The modeler's step, which also hands back the model behind what it publishes."""
         inputs = Inputs.of(self.study)
         cycle = fit(inputs)
-        await self._settle(publish(inputs, cycle, self.now_ms))
+        await self._settle(publish(Views(inputs, released=None, without_agents=None), cycle, self.now_ms))
         return cycle
 
     async def _settle(self, owed: Owed) -> Owed:

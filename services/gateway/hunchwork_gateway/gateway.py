@@ -8,9 +8,10 @@ from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import Allowance, RateLimits
 from hunchwork_shared.authors import digest, new_token, now_ms
 from hunchwork_shared.errors import HunchworkError
-from hunchwork_shared.events import Ending
+from hunchwork_shared.events import OWNER, Channel, Ending
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.results import Result, Skill
+from hunchwork_shared.sealing import Sealer
 from hunchwork_shared.snapshots import Model, Routing, WorkLeft
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study import Study
@@ -39,8 +40,10 @@ class Gateway:
         limits: RateLimits,
         clock: Callable[[], int] = now_ms,
         tokens: Callable[[], str] = new_token,
+        sealer: Sealer | None = None,
     ) -> None:
         self.replica, self.now_ms, self.new_token = replica, clock, tokens
+        self.sealer = sealer or Sealer()
         self.published = Published(store, replica.studies)
         self.joins = Allowance("people have joined from your network", limits.joins_per_hour, 3600)
         self.writes = Allowance("answers in a short time", limits.writes_per_minute, 60)
@@ -51,9 +54,9 @@ class Gateway:
             await self.replica.sync(study_id)
         return self.replica.studies.get(study_id)
 
-    def result(self, study: Study) -> Result:
+    def result(self, study: Study, for_owner: bool = False) -> Result:
         if model := self.published.get(study.id, Model):
-            return model.result
+            return model.result if for_owner else model.public
         unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
         return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
 
@@ -62,6 +65,17 @@ class Gateway:
             return None
         routing = self.published.get(study.id, Routing)
         return Progress(study.panel.ending, routing.work_left if routing and not study.panel.ending else None)
+
+    def find_by_contact(self, study: Study, channel: Channel, text: str) -> str | None:
+        lookups = self.sealer.lookups(study.id, channel, text)
+        return next((study.lookups[each] for each in lookups if each in study.lookups), None)
+
+    async def require_may_see_results(self, study: Study, token: str | None) -> None:
+        audience = study.rules.results
+        if audience != "public":
+            actor = await self.actor(study, token) if token else None
+            if actor != OWNER and not (audience == "participants" and actor in study.participants):
+                raise Forbidden("This study's results are not public.")
 
     async def actor(self, study: Study, token: str | None) -> str:
         """Whom the token stands for: a participant's id, or a role."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hunchwork_shared.ledger import Cells
+from hunchwork_shared.matrix import current_matrix
 from hunchwork_shared.service import Owed, Service
 from hunchwork_shared.snapshots import Counts, Distribution
 from hunchwork_shared.study import Study
@@ -14,17 +15,17 @@ PERCENTILES = (10, 25, 50, 75, 90)
 
 
 def step(study: Study, now_ms: int) -> Owed:
-    cells = study.ledger.cells()
+    cells, labelled = current_matrix(study)
     # NumPy sorts 16-bit integers in linear time.
     order = np.argsort(cells.columns.astype(np.min_scalar_type(len(study.columns))), kind="stable")
     sizes = np.bincount(cells.columns, minlength=len(study.columns))
     by_column = np.split(cells.values[order], np.cumsum(sizes))
-    refused = Counter(study.refused.values())
+    refused = Counter(each.question for each in study.refused.values())
     questions = {
         question_id: distribution(by_column[column.index], column.question.levels, refused[question_id])
         for question_id, column in study.columns.items()
     }
-    labels = np.fromiter(study.labels.values(), float, len(study.labels))
+    labels = np.fromiter(labelled.values(), float, len(labelled))
     outcome_levels = range(2) if study.rules.outcome.type == "yes_no" else None
     return Owed(
         Counts(

@@ -1,5 +1,6 @@
 """A copy of all that a fit depends on, quick to take and to send to another process."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_shared.codec import encode
 from hunchwork_shared.events import OWNER
-from hunchwork_shared.ledger import NO_ENTRY, Cells
+from hunchwork_shared.ledger import Cells
+from hunchwork_shared.matrix import Matrix, current_matrix, released_matrix
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.study import Column, Study
 
@@ -30,17 +33,17 @@ class Inputs:
     labels: Floats
 
     @classmethod
-    def of(cls, study: Study) -> "Inputs":
+    def of(cls, study: Study, matrix: Matrix | None = None, agents: bool = True) -> "Inputs":
+        """By default, of all that counts now."""
+        cells, labels = matrix or current_matrix(study)
+        left_out = set() if agents else {each.id for each in study.participants.values() if each.agent}
+        examples, citations = [each for each in labels if each not in left_out], None
         if study.rules.kind == "panel":
-            panel = study.panel
-            examples = [each for each in study.labels if not panel.rows[each].retired]
-            examples += [target.id for target in panel.targets()]
-            rows = [panel.rows[each].index for each in examples]
-            cells, citations = _cited_cells(study)
+            examples += [target.id for target in study.panel.targets()]
+            rows = [study.panel.rows[each].index for each in examples]
+            cells, citations = _cited_cells(study, left_out)
         else:
-            examples = list(study.labels)
             rows = [study.participants[each].row for each in examples]
-            cells, citations = study.ledger.cells(), None
         return cls(
             study=study.id,
             position=study.input_position,
@@ -51,8 +54,20 @@ class Inputs:
             citations=citations,
             examples=examples,
             rows=np.array(rows, np.intp),
-            labels=np.array([study.labels.get(each, np.nan) for each in examples], float),
+            labels=np.array([labels.get(each, np.nan) for each in examples], float),
         )
+
+    def fingerprint(self) -> str:
+        """The same for two inputs of a survey that give the same result."""
+        described = [
+            self.settings,
+            self.examples,
+            [(each.question, each.origin, each.dominance) for each in self.columns],
+        ]
+        fingerprint = hashlib.sha256(encode(described))
+        for numbers in (self.labels, self.table.cells):
+            fingerprint.update(np.ascontiguousarray(numbers).data)
+        return fingerprint.hexdigest()
 
     @cached_property
     def table(self) -> Table:
@@ -82,13 +97,34 @@ class Inputs:
         return Answers(rows, columns, values, participant, source, participants, sources)
 
 
-def _cited_cells(study: Study) -> tuple[Cells, list[tuple[str, str | None]]]:
+@dataclass(frozen=True)
+class Views:
+    """The tables that one cycle publishes results for."""
+
+    current: Inputs
+    # What a survey's participants may be shown.
+    released: Inputs | None
+    without_agents: Inputs | None
+
+    @classmethod
+    def of(cls, study: Study) -> "Views":
+        has_agents = study.rules.takes_agents and any(each.agent for each in study.participants.values())
+        return cls(
+            Inputs.of(study),
+            Inputs.of(study, released_matrix(study)) if study.rules.kind == "survey" else None,
+            Inputs.of(study, agents=False) if has_agents else None,
+        )
+
+
+def _cited_cells(study: Study, left_out: set[str]) -> tuple[Cells, list[tuple[str, str | None]]]:
     citations: dict[int, tuple[str, str | None]] = {
         entry: (OWNER, None) for row in study.panel.rows.values() for entry in row.given.values()
     }
     for task in study.panel.tasks.values():
-        if task.kind == "answer" and task.entry != NO_ENTRY:
-            citations[task.entry] = task.participant, task.source
+        if task.kind == "answer" and task.status == "done" and task.participant not in left_out:
+            # Agents of one model make the same mistakes, so they are one source whatever they cite.
+            agent = study.participants[task.participant].agent
+            citations[task.entry] = task.participant, f"agent {agent}" if agent else task.source
     return study.ledger.take(np.fromiter(citations, np.intp, len(citations))), list(citations.values())
 
 

@@ -8,7 +8,7 @@ from hunchwork_modeler.engine import ENGINE_VERSION
 from hunchwork_modeler.engine.cycle import Cycle, run_cycle
 from hunchwork_modeler.engine.table import Floats, Table
 from hunchwork_modeler.engine.training import additive_model
-from hunchwork_modeler.inputs import Inputs
+from hunchwork_modeler.inputs import Inputs, Views
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import ModelFitted
@@ -21,6 +21,9 @@ from hunchwork_shared.snapshots import BUCKETS, Model, bucket_of
 FEWEST_FOR_PREDICTION = 5
 FEWEST_FOR_RANGE = 10
 
+PublicPart = tuple[Result, list[AdditiveModel | None]]
+_public_parts: dict[str, tuple[str, PublicPart]] = {}
+
 
 def fit(inputs: Inputs) -> Cycle:
     # One thread: sums then add up in one order, so a replay gives the same digits.
@@ -28,8 +31,12 @@ def fit(inputs: Inputs) -> Cycle:
         return run_cycle(inputs.table, inputs.settings, live=True)
 
 
-def publish(inputs: Inputs, cycle: Cycle, now_ms: int) -> Owed:
-    result, is_panel = cycle.result, inputs.citations is not None
+def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
+    """`cycle` is the fit of the current view."""
+    inputs, result = views.current, cycle.result
+    public, predictors = (
+        _public_part(views.released, inputs, result) if views.released else (_without_names(result), [])
+    )
     author = Author(inputs.study, Model.service, now_ms)
     flags = [author.flags_dominance(each.name) for each in result.questions if each.status == "dominant"]
     fitted = ModelFitted(
@@ -41,20 +48,33 @@ def publish(inputs: Inputs, cycle: Cycle, now_ms: int) -> Owed:
         examples=result.examples,
         r2=result.skill.r2,
         median_abs_error=result.skill.median_abs_error,
-        pruned=tuple((each.kind, each.name) for each in result.pruned if is_panel),
+        public_examples=public.examples,
+        public_r2=public.skill.r2,
+        pruned=() if inputs.citations is None else tuple((each.kind, each.name) for each in result.pruned),
         margin=_margin(result),
     )
-    if is_panel:
-        model = Model(position=inputs.position, result=_without_names(result), predictors=[])
-    else:
-        with threadpool_limits(1):
-            predictors = _predictors(inputs.table, inputs.settings)
-        model = Model(
-            position=inputs.position,
-            result=_without_individuals(result, inputs.labels),
-            predictors=predictors,
-        )
+    model = Model(
+        position=inputs.position,
+        result=result,
+        public=public,
+        predictors=predictors,
+        without_agents=fit(views.without_agents).result if views.without_agents else None,
+    )
     return Owed(model, [*flags, fitted])
+
+
+def _public_part(released: Inputs, current: Inputs, current_result: Result) -> PublicPart:
+    """The released data changes far less often than the current, so its last fit is kept."""
+    fingerprint = released.fingerprint()
+    if _public_parts.get(released.study, ("",))[0] != fingerprint:
+        result = current_result if fingerprint == current.fingerprint() else fit(released).result
+        with threadpool_limits(1):
+            predictors = _predictors(released.table, released.settings)
+        _public_parts[released.study] = (
+            fingerprint,
+            (_without_individuals(result, released.labels), predictors),
+        )
+    return _public_parts[released.study][1]
 
 
 def _margin(result: Result) -> float | None:

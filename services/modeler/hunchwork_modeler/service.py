@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from hunchwork_modeler.inputs import Inputs
+from hunchwork_modeler.inputs import Views
 from hunchwork_shared.service import Job, Owed, Service
 from hunchwork_shared.snapshots import Model
 from hunchwork_shared.study import Study
 
 
 def step(study: Study, now_ms: int) -> Job:
-    return partial(_fit, Inputs.of(study), now_ms)
+    return partial(_fit, Views.of(study), now_ms)
 
 
-def _fit(inputs: Inputs, now_ms: int) -> Owed:
+def _fit(views: Views, now_ms: int) -> Owed:
     # Imported here, so that only the job's process pays for scikit-learn.
     from hunchwork_modeler.publication import fit, publish
 
-    return publish(inputs, fit(inputs), now_ms)
+    return publish(views, fit(views.current), now_ms)
 
 
 MODELER = Service(

@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from hunchwork_shared.matrix import current_matrix
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Column, Study
 
@@ -29,9 +30,9 @@ PEOPLE_PER_QUESTION_SHOWN = 2
 
 
 def route(study: Study) -> Routing:
-    cells = study.ledger.cells()
-    outcomes = np.full(len(study.participants), np.nan)
-    outcomes[[study.participants[each].row for each in study.labels]] = list(study.labels.values())
+    cells, labels = current_matrix(study)
+    outcomes = np.full(study.rows, np.nan)
+    outcomes[[study.participants[each].row for each in labels]] = list(labels.values())
     labelled = np.flatnonzero(~np.isnan(outcomes)[cells.rows])
     # NumPy sorts 16-bit integers in linear time.
     places = cells.columns[labelled].astype(np.min_scalar_type(len(study.columns)))

@@ -12,46 +12,80 @@ from typing import Any, NamedTuple
 from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
 from hunchwork_shared.errors import Halted, HunchworkError, NotFound
-from hunchwork_shared.events import FORMAT, Event, StudyDefined
-from hunchwork_shared.fold import answers, definitions, examples, fits, members, proposals, tasks
-from hunchwork_shared.study import Study
+from hunchwork_shared.events import DEPLOYMENT, FORMAT, Event, StudyDefined, StudyDeleted
+from hunchwork_shared.fold import (
+    answers,
+    definitions,
+    examples,
+    fits,
+    members,
+    merging,
+    proposals,
+    removal,
+    tasks,
+)
+from hunchwork_shared.study import Study, Tally
+
+TALLY_EVERY_MS = 10_000
 
 
 class Handler(NamedTuple):
-    admits: Callable[[Study, Any], bool]
-    apply: Callable[[Study, Any], None]
+    admits: Callable[[Any, Any], bool]
+    apply: Callable[[Any, Any], None]
     is_model_input: bool = False
+    is_audited: bool = False
 
 
 HANDLERS: dict[type[Event], Handler] = {
-    events.StudyDefined: Handler(definitions.admits_rules, definitions.set_rules, True),
-    events.QuestionDefined: Handler(definitions.admits_question, definitions.set_question, True),
+    events.StudyDefined: Handler(
+        definitions.admits_rules, definitions.set_rules, is_model_input=True, is_audited=True
+    ),
+    events.QuestionDefined: Handler(
+        definitions.admits_question, definitions.set_question, is_model_input=True, is_audited=True
+    ),
     events.CredentialIssued: Handler(members.admits_credential, members.add_credential),
     events.CredentialRevoked: Handler(members.admits_revocation, members.revoke),
     events.ParticipantJoined: Handler(members.admits_participant, members.add_participant),
-    events.OutcomeReported: Handler(answers.admits_outcome, answers.set_outcome, True),
-    events.AnswerGiven: Handler(answers.admits_answer, answers.add_answer, True),
-    events.QuestionSkipped: Handler(answers.admits_skip, answers.add_skip, True),
+    events.OutcomeReported: Handler(answers.admits_outcome, answers.set_outcome, is_model_input=True),
+    events.AnswerGiven: Handler(answers.admits_answer, answers.add_answer, is_model_input=True),
+    events.QuestionSkipped: Handler(answers.admits_skip, answers.add_skip, is_model_input=True),
     events.ValueRefused: Handler(answers.admits_refusal, answers.add_refusal),
     events.QuestionProposed: Handler(proposals.admits_question, proposals.add_proposal),
-    events.ProposalHeld: Handler(proposals.admits_hold, proposals.hold),
-    events.ProposalAccepted: Handler(proposals.admits_acceptance, proposals.accept_question, True),
-    events.ProposalRejected: Handler(proposals.admits_rejection, proposals.reject),
-    events.DominanceFlagged: Handler(fits.admits_flag, fits.flag, True),
-    events.DominanceReviewed: Handler(fits.admits_review, fits.review, True),
+    events.ProposalHeld: Handler(proposals.admits_hold, proposals.hold, is_audited=True),
+    events.ProposalAccepted: Handler(
+        proposals.admits_acceptance, proposals.accept_question, is_model_input=True, is_audited=True
+    ),
+    events.ProposalRejected: Handler(proposals.admits_rejection, proposals.reject, is_audited=True),
+    events.DominanceFlagged: Handler(fits.admits_flag, fits.flag, is_model_input=True, is_audited=True),
+    events.DominanceReviewed: Handler(fits.admits_review, fits.review, is_model_input=True, is_audited=True),
     events.ModelFitted: Handler(fits.admits_fit, fits.add_fit),
-    events.ExampleDefined: Handler(examples.admits_example, examples.set_example, True),
+    events.ExampleDefined: Handler(examples.admits_example, examples.set_example, is_model_input=True),
     events.ExampleProposed: Handler(proposals.admits_example, proposals.add_proposal),
-    events.ExampleAccepted: Handler(proposals.admits_acceptance, proposals.accept_example),
+    events.ExampleAccepted: Handler(proposals.admits_acceptance, proposals.accept_example, is_audited=True),
     events.TaskAssigned: Handler(tasks.admits_assignment, tasks.assign),
-    events.TaskAnswered: Handler(tasks.admits_reply, tasks.reply, True),
+    events.TaskAnswered: Handler(tasks.admits_reply, tasks.reply, is_model_input=True),
     events.TaskExpired: Handler(tasks.admits_expiry, tasks.expire),
     events.ParticipantReturned: Handler(tasks.admits_return, tasks.come_back),
-    events.LabelAgreed: Handler(examples.admits_count, examples.agree, True),
+    events.LabelAgreed: Handler(examples.admits_count, examples.agree, is_model_input=True),
     events.RoundDiscarded: Handler(examples.admits_count, examples.discard),
-    events.ExampleRetired: Handler(examples.admits_retirement, examples.retire, True),
+    events.ExampleRetired: Handler(examples.admits_retirement, examples.retire, is_model_input=True),
     events.QuestionUnanswerable: Handler(examples.admits_giving_up, examples.give_up),
     events.StudyFinished: Handler(examples.admits_ending, examples.finish),
+    events.StudyFileServed: Handler(definitions.admits_file, definitions.note_file),
+    events.StatusSet: Handler(definitions.admits_status, definitions.set_status, is_audited=True),
+    events.ConsentRenewed: Handler(members.admits_consent, members.renew_consent),
+    events.PreferencesSet: Handler(members.admits_preferences, members.set_preferences),
+    events.ContactGiven: Handler(members.admits_contact, members.set_contact),
+    events.ChatStateSaved: Handler(members.admits_chat_state, members.save_chat_state),
+    events.ReminderClaimed: Handler(members.admits_reminder, members.claim_reminder),
+    events.QuestionMerged: Handler(merging.admits_merge, merging.merge, is_model_input=True, is_audited=True),
+    events.ParticipantsExcluded: Handler(
+        removal.admits_exclusion, removal.exclude, is_model_input=True, is_audited=True
+    ),
+    events.ParticipantErased: Handler(
+        removal.admits_erasure, removal.erase, is_model_input=True, is_audited=True
+    ),
+    events.ErasureCompleted: Handler(removal.admits_completion, removal.complete),
 }
 
 
@@ -62,6 +96,9 @@ class Studies:
     running: dict[str, Study] = field(default_factory=dict)
     # The format of the event that halted each study.
     halted: dict[str, int] = field(default_factory=dict)
+    deleted: set[str] = field(default_factory=set)
+    # The administrators' credentials, by digest.
+    credentials: dict[str, events.CredentialIssued | None] = field(default_factory=dict)
     undecodable: int = 0
 
     def get(self, study_id: str) -> Study:
@@ -72,29 +109,57 @@ class Studies:
                 f"The study '{study_id}' holds events of format {newer}, and this version of Hunchwork "
                 f"reads up to format {FORMAT}. Upgrade Hunchwork to open it."
             )
+        if study_id in self.deleted:
+            raise NotFound(f"The study '{study_id}' has been deleted, and its id cannot be used again.")
         raise NotFound(f"There is no study '{study_id}'.")
 
     def admits(self, event: Event) -> bool:
-        return self._creates_study(event) or HANDLERS[type(event)].admits(self.get(event.study), event)
+        if isinstance(event, StudyDeleted):
+            return event.study not in self.deleted
+        return self._creates_study(event) or HANDLERS[type(event)].admits(self._subject(event), event)
 
     def fold(self, event: Event, position: int) -> bool:
         """Apply the event if it counts, and say whether it did."""
-        admits, apply, is_model_input = HANDLERS[type(event)]
-        if study := self.running.get(event.study):
-            try:
-                if not admits(study, event):
-                    return False
-            except HunchworkError:
+        study = self.running.get(event.study)
+        if study is None or isinstance(event, StudyDeleted):
+            return self._fold_beyond_a_study(event, position)
+        admits, apply, is_model_input, is_audited = HANDLERS[type(event)]
+        try:
+            if not admits(study, event):
                 return False
-            apply(study, event)
-        elif isinstance(event, StudyDefined) and self._creates_study(event):
-            study = self.running[event.study] = Study(event.study, event.rules)
-        else:
+        except HunchworkError:
             return False
+        if event.time_ms >= study.next_tally_ms:
+            study.tallies.append(Tally(event.time_ms, study.rows, len(study.columns), len(study.ledger.rows)))
+            study.next_tally_ms = event.time_ms + TALLY_EVERY_MS
+        apply(study, event)
         study.position = position
         if is_model_input:
             study.input_position, study.last_input = position, event.id
+        if is_audited:
+            study.audit.append(event)
         return True
+
+    def _fold_beyond_a_study(self, event: Event, position: int) -> bool:
+        try:
+            if not self.admits(event):
+                return False
+        except HunchworkError:
+            return False
+        if isinstance(event, StudyDeleted):
+            self.running.pop(event.study, None)
+            self.deleted.add(event.study)
+        elif isinstance(event, StudyDefined):
+            self.running[event.study] = Study(
+                event.study, event.rules, position=position, input_position=position, last_input=event.id
+            )
+        else:
+            HANDLERS[type(event)].apply(self, event)
+        return True
+
+    def _subject(self, event: Event) -> "Study | Studies":
+        is_credential = isinstance(event, events.CredentialIssued | events.CredentialRevoked)
+        return self if is_credential and event.study == DEPLOYMENT else self.get(event.study)
 
     def fold_record(self, record: bytes, position: int) -> None:
         event = decode(record)
@@ -112,4 +177,6 @@ class Studies:
             and event.revision == 0
             and event.study not in self.running
             and event.study not in self.halted
+            and event.study not in self.deleted
+            and event.study != DEPLOYMENT
         )

@@ -4,14 +4,16 @@ import math
 
 from hunchwork_shared.errors import Conflict
 from hunchwork_shared.events import AnswerGiven, OutcomeReported, QuestionSkipped, ValueRefused
+from hunchwork_shared.fold.members import require_taking_part
 from hunchwork_shared.ledger import NO_ENTRY
-from hunchwork_shared.study import Column, Participant, Study
+from hunchwork_shared.study import Column, Participant, Refusal, Study
 
 
 def admits_outcome(study: Study, event: OutcomeReported) -> bool:
     _require_survey(study)
     participant = study.participant(event.actor)
     if event.edit == participant.next_outcome_edit:
+        require_taking_part(study, participant)
         study.rules.outcome.check(event.value)
         return True
     last = participant.report
@@ -24,6 +26,10 @@ def set_outcome(study: Study, event: OutcomeReported) -> None:
     participant = study.participants[event.actor]
     participant.report = event
     study.labels[participant.id] = event.value
+    if participant.imported:
+        study.release.pass_label(participant.id, event.value)
+    else:
+        study.release.hold_label(participant.id, event.value, len(study.ledger.rows))
 
 
 def admits_answer(study: Study, event: AnswerGiven) -> bool:
@@ -41,6 +47,7 @@ def _admits_reply(study: Study, event: AnswerGiven | QuestionSkipped, value: flo
     _require_survey(study)
     if question.retired:
         raise Conflict("This question is no longer asked.")
+    require_taking_part(study, participant)
     require_outcome(study, participant)
     if value is not None:
         question.check(value)
@@ -54,7 +61,7 @@ def _require_survey(study: Study) -> None:
 
 def require_outcome(study: Study, participant: Participant) -> None:
     if study.owes_outcome(participant):
-        raise Conflict(f"This study asks for your outcome ({study.rules.outcome.name}) first.")
+        raise Conflict("This study asks for your outcome ({name}) first.", name=study.rules.outcome.name)
 
 
 def add_answer(study: Study, event: AnswerGiven) -> None:
@@ -68,7 +75,11 @@ def add_skip(study: Study, event: QuestionSkipped) -> None:
 def enter(study: Study, participant: Participant, column: Column, value: float) -> None:
     question_id = column.question.id  # one string shared by every participant, not one for each event
     latest = participant.entries.get(question_id, NO_ENTRY)
-    participant.entries[question_id] = study.ledger.add(participant.row, column.index, value, latest)
+    entry = participant.entries[question_id] = study.ledger.add(participant.row, column.index, value, latest)
+    if participant.imported:
+        study.release.pass_answer(column.index, entry + 1)
+    elif not math.isnan(value) or latest != NO_ENTRY:
+        study.release.hold_answer(participant.id, column.index, entry + 1)
 
 
 def admits_refusal(study: Study, event: ValueRefused) -> bool:
@@ -79,4 +90,4 @@ def admits_refusal(study: Study, event: ValueRefused) -> bool:
 
 
 def add_refusal(study: Study, event: ValueRefused) -> None:
-    study.refused[event.id] = event.question
+    study.refused[event.id] = Refusal(event.actor, event.question)

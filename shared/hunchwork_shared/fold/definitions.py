@@ -8,12 +8,14 @@ and a value that slips in between the check and the edit is dropped rather than 
 import math
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from hunchwork_shared.errors import Conflict, Invalid
-from hunchwork_shared.events import QuestionDefined, StudyDefined
+from hunchwork_shared.events import QuestionDefined, StatusSet, StudyDefined, StudyFileServed
 from hunchwork_shared.fold.tasks import withdraw_needless
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question, plain
-from hunchwork_shared.study import Column, Study
+from hunchwork_shared.study import Column, Refusal, Study
 
 _EDITED_MEANWHILE = "Someone else changed the study at the same moment. Try again."
 
@@ -31,6 +33,9 @@ def admits_rules(study: Study, event: StudyDefined) -> bool:
 def set_rules(study: Study, event: StudyDefined) -> None:
     for labelled in outcomes_lost(study, event.rules.outcome):
         del study.labels[labelled]
+        study.release.drop_label(labelled)
+    if event.rules.consent != study.rules.consent:
+        study.consent_revision = event.revision
     study.rules, study.revision = event.rules, event.revision
 
 
@@ -48,12 +53,36 @@ def admits_question(study: Study, event: QuestionDefined) -> bool:
 def set_question(study: Study, event: QuestionDefined) -> None:
     question = event.question
     if column := study.columns.get(question.id):
-        for entry in answers_lost(study, question):
+        meant = replace(question, text=column.question.text) if event.reworded else question
+        for entry in answers_lost(study, meant):
+            study.refused[f"{event.id}/{entry}"] = Refusal(None, question.id)
+        # Replaced answers go too, since the public figures may still rest on them.
+        for entry in answers_lost(study, meant, ever=True):
             study.ledger.values[entry] = math.nan
         column.question, column.revision = question, event.revision
         withdraw_needless(study)
     else:
-        study.columns[question.id] = Column(len(study.columns), question, event.origin)
+        study.columns[question.id] = Column(len(study.columns), question, event.origin, event.time_ms)
+
+
+def admits_file(study: Study, event: StudyFileServed) -> bool:
+    return event.digest != study.file_digest
+
+
+def note_file(study: Study, event: StudyFileServed) -> None:
+    study.file_digest = event.digest
+
+
+def admits_status(study: Study, event: StatusSet) -> bool:
+    if event.number == study.status_changes:
+        return True
+    if event.status == study.status:
+        return False
+    raise Conflict(_EDITED_MEANWHILE)
+
+
+def set_status(study: Study, event: StatusSet) -> None:
+    study.status, study.status_changes = event.status, event.number + 1
 
 
 def outcomes_lost(study: Study, edited: Outcome) -> list[str]:
@@ -73,11 +102,11 @@ def outcomes_lost(study: Study, edited: Outcome) -> list[str]:
     return [labelled for labelled in study.labels if not (same and _passes(survives, labelled))]
 
 
-def answers_lost(study: Study, edited: Question) -> list[int]:
+def answers_lost(study: Study, edited: Question, ever: bool = False) -> list[int]:
     """The ledger entries that would mean something else, or be impossible, after the edit."""
     column, values = study.columns[edited.id], study.ledger.values
     same = changed_key(column.question, edited) is None
-    entries = study.ledger.answers_to(column.index)
+    entries = study.ledger.answers_to(column.index, ever)
     return [entry for entry in entries if not (same and _passes(edited.check, values[entry]))]
 
 

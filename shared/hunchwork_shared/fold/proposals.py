@@ -17,6 +17,7 @@ from hunchwork_shared.events import (
     TaskKind,
 )
 from hunchwork_shared.fold.answers import enter, require_outcome
+from hunchwork_shared.fold.members import require_taking_part
 from hunchwork_shared.fold.tasks import require_held
 from hunchwork_shared.panel import Row
 from hunchwork_shared.study import Column, Ruling, Status, Study
@@ -28,6 +29,7 @@ def admits_question(study: Study, event: QuestionProposed) -> bool:
         return False
     if not question.id or question.id in study.columns or question.core or question.retired:
         raise Invalid("A proposal must be a new, ordinary question.")
+    require_taking_part(study, study.participant(event.actor))
     if study.rules.kind == "panel":
         _require_request(study, event, "propose_question")
         if event.answer is not None:
@@ -43,6 +45,7 @@ def admits_question(study: Study, event: QuestionProposed) -> bool:
 def admits_example(study: Study, event: ExampleProposed) -> bool:
     if _repeats(study, event):
         return False
+    require_taking_part(study, study.participant(event.actor))
     _require_request(study, event, "propose_example")
     if not (event.example.evidence.strip() and event.example.source.strip()):
         raise Invalid("An example needs evidence of its outcome, and a source.")
@@ -74,7 +77,7 @@ def admits_hold(study: Study, event: ProposalHeld) -> bool:
 
 
 def hold(study: Study, event: ProposalHeld) -> None:
-    study.rulings[event.proposal] = Ruling("held", event.reasons)
+    study.rulings[event.proposal] = Ruling("held", event.reasons, event.time_ms)
 
 
 def admits_acceptance(study: Study, event: ProposalAccepted | ExampleAccepted) -> bool:
@@ -90,8 +93,8 @@ def admits_acceptance(study: Study, event: ProposalAccepted | ExampleAccepted) -
 
 def accept_question(study: Study, event: ProposalAccepted) -> None:
     question = event.question
-    study.rulings[question.id] = Ruling("accepted")
-    column = study.columns[question.id] = Column(len(study.columns), question, "crowd")
+    study.rulings[question.id] = Ruling("accepted", (), event.time_ms)
+    column = study.columns[question.id] = Column(len(study.columns), question, "crowd", event.time_ms)
     proposal = study.proposals.get(question.id)
     if isinstance(proposal, QuestionProposed) and proposal.answer is not None:
         with suppress(Invalid):  # the accepted bounds may be tighter than the proposed ones
@@ -100,7 +103,7 @@ def accept_question(study: Study, event: ProposalAccepted) -> None:
 
 
 def accept_example(study: Study, event: ExampleAccepted) -> None:
-    study.rulings[event.example.id] = Ruling("accepted")
+    study.rulings[event.example.id] = Ruling("accepted", (), event.time_ms)
     study.panel.rows[event.example.id] = Row(len(study.panel.rows), event.example, "crowd")
 
 
@@ -109,7 +112,7 @@ def admits_rejection(study: Study, event: ProposalRejected) -> bool:
 
 
 def reject(study: Study, event: ProposalRejected) -> None:
-    study.rulings[event.proposal] = Ruling("rejected", event.reasons)
+    study.rulings[event.proposal] = Ruling("rejected", event.reasons, event.time_ms)
     if task := study.panel.tasks.get(event.proposal):
         study.panel.move(task, "passed")
 

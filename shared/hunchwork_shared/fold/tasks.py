@@ -8,6 +8,7 @@ import math
 
 from hunchwork_shared.errors import Conflict, NotFound
 from hunchwork_shared.events import ParticipantReturned, TaskAnswered, TaskAssigned, TaskExpired
+from hunchwork_shared.fold.members import require_taking_part
 from hunchwork_shared.ledger import NO_COLUMN, NO_ENTRY
 from hunchwork_shared.panel import MOST_HELD, Assignment, Slot
 from hunchwork_shared.study import Study
@@ -16,6 +17,7 @@ _WHY_CLOSED = {
     "passed": "You passed on this task, and it has gone to someone else.",
     "expired": "This task has expired, and has gone to someone else.",
     "withdrawn": "This task is no longer needed.",
+    "excluded": "This task is no longer needed.",
     "done": "You have already done this task.",
 }
 
@@ -45,7 +47,7 @@ def admits_assignment(study: Study, event: TaskAssigned) -> bool:
     if event.task in panel.tasks:
         return False
     member = panel.member(event.participant)
-    if not is_needed(study, event):
+    if not is_needed(study, event) or member.id in study.excluded:
         raise Conflict(_WHY_CLOSED["withdrawn"])
     if len(member.held) >= MOST_HELD or member.taken(event.kind) >= event.cap:
         raise Conflict("The participant has their share of work.")
@@ -87,6 +89,7 @@ def admits_reply(study: Study, event: TaskAnswered) -> bool:
         return False
     if not may_change(study, task):
         require_held(task)
+    require_taking_part(study, study.participant(event.actor))
     if event.value is None:
         return True
     if task.kind == "answer":

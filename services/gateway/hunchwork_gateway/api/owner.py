@@ -12,6 +12,7 @@ from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.events import Reason
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
+from hunchwork_shared.results import Result
 from hunchwork_shared.snapshots import Counts
 
 router = APIRouter(prefix=STUDY + "/owner", tags=["owner"])
@@ -82,3 +83,9 @@ async def invite(request: Request, study: str) -> Response:
 @router.get("/table", openapi_extra=documented(list[TableRow]))
 async def running_table(request: Request, study: str) -> Response:
     return reply(table_of(gateway_of(request), (await _owner(request, study)).study))
+
+
+@router.get("/model", openapi_extra=documented(Result))
+async def current_model(request: Request, study: str) -> Response:
+    """The result from all the data so far. A survey's public one lags behind it."""
+    return reply(gateway_of(request).result((await _owner(request, study)).study, for_owner=True))

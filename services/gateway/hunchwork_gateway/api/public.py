@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
 
-from hunchwork_gateway.api.wire import STUDY, documented, reply
+from hunchwork_gateway.api.wire import STUDY, bearer, documented, reply
 from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.panel_table import TableRow, finished_table
 from hunchwork_gateway.web import gateway_of
@@ -65,11 +65,15 @@ async def overview(request: Request, study: str) -> Response:
 async def model(request: Request, study: str) -> Response:
     """The latest result. Until the first fit it has no examples."""
     gateway = gateway_of(request)
-    return reply(gateway.result(await gateway.study(study)))
+    shown = await gateway.study(study)
+    await gateway.require_may_see_results(shown, bearer(request))
+    return reply(gateway.result(shown))
 
 
 @router.get(STUDY + "/table", openapi_extra=documented(list[TableRow], signed_in=False))
 async def table(request: Request, study: str) -> Response:
     """A finished panel's examples, labels and answers."""
     gateway = gateway_of(request)
-    return reply(finished_table(gateway, await gateway.study(study)))
+    shown = await gateway.study(study)
+    await gateway.require_may_see_results(shown, bearer(request))
+    return reply(finished_table(gateway, shown))

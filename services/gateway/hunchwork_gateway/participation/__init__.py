@@ -1,6 +1,7 @@
 """Everything a participant can do. Every transport (pages, API, chat, simulation) goes through here."""
 
-from typing import Literal
+from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -8,8 +9,8 @@ from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
 from hunchwork_gateway.participation.panel import PanelParticipation
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_shared.authors import Author, digest
-from hunchwork_shared.errors import Conflict
-from hunchwork_shared.events import INVITED
+from hunchwork_shared.errors import Conflict, Invalid
+from hunchwork_shared.events import ANYONE, INVITED, Via
 from hunchwork_shared.study import Study
 
 Participation = SurveyParticipation | PanelParticipation
@@ -24,42 +25,71 @@ async def join(
     gateway: Gateway,
     study: Study,
     address: str,
-    via: Literal["web", "api"],
+    via: Via,
     *,
     invitation: str | None = None,
+    eligibility: Sequence[bool] = (),
+    recruitment_id: str | None = None,
+    agent: str | None = None,
     simulated: bool = False,
 ) -> Membership:
+    """Call it once they have consented. `eligibility` holds their answers to the study's requirements."""
     gateway.joins.spend(address)
-    # One invitation is one person, however often it is used: nobody can fill a panel with copies of themself.
-    origin = await check_invitation(gateway, study, invitation) or gateway.new_token()
+    _require_eligible(study, eligibility)
+    # One personal invitation is one person, however often it is used: nobody can be a panel by themself.
+    is_personal = await check_invitation(gateway, study, invitation) == INVITED
+    origin = invitation if is_personal else gateway.new_token()
     membership = Membership("p" + digest(f"participant/{origin}")[:16], gateway.new_token())
     author = Author(study.id, membership.participant, gateway.now_ms())
-    await gateway.replica.record(
-        author.joins(via, study.revision, simulated), author.holds_token(membership.token)
-    )
+    if recruitment_id:
+        await gateway.replica.sync(study.id)
+        if gateway.find_by_contact(study, "recruitment", recruitment_id) not in (None, author.actor):
+            raise Conflict(
+                "Someone with this recruitment id has already joined. Use your private link to go on."
+            )
+    joined = author.joins(via, study.revision, simulated, agent)
+    await gateway.replica.record(joined, author.holds_token(membership.token))
+    if recruitment_id:
+        await participation_of(gateway, study, author.actor).give_contact("recruitment", recruitment_id)
     return membership
 
 
+def _require_eligible(study: Study, answers: Sequence[bool]) -> None:
+    wanted = [requirement.answer for requirement in study.rules.eligibility]
+    if len(answers) != len(wanted):
+        raise Invalid("Please answer each question on who may take part.")
+    if list(answers) != wanted:
+        raise Forbidden(
+            "Thank you for your interest, but this study is not for you. Nothing has been stored."
+        )
+
+
 async def check_invitation(gateway: Gateway, study: Study, invitation: str | None) -> str | None:
+    """INVITED for a personal invitation, ANYONE for a shared one, and None where none is given or needed."""
     if not invitation:
         if study.rules.needs_invitation:
             raise Forbidden("This study is by invitation. Ask its owner for a link.")
         return None
-    try:
-        if await gateway.actor(study, invitation) == INVITED:
-            return invitation
-    except NotSignedIn:
-        pass
+    with suppress(NotSignedIn):
+        if (kind := await gateway.actor(study, invitation)) in (INVITED, ANYONE):
+            return kind
     raise Forbidden("This invitation is not valid for this study, or no longer is.")
 
 
 async def take_part(gateway: Gateway, study_id: str, token: str | None) -> Participation:
     study = await gateway.study(study_id)
-    participant = study.participants.get(await gateway.actor(study, token))
-    if participant is None or token is None:
+    actor = await gateway.actor(study, token)
+    if actor not in study.participants:
         raise Forbidden("This is not a participant's token. Join the study to take part.")
+    return participation_of(gateway, study, actor, token)
+
+
+def participation_of(
+    gateway: Gateway, study: Study, participant_id: str, secret: str | None = None
+) -> Participation:
+    """For a transport that knows who is speaking. `secret` is something of theirs not in the log."""
     kind = PanelParticipation if study.rules.kind == "panel" else SurveyParticipation
-    return kind(gateway, study, participant, token)
+    return kind(gateway, study, study.participant(participant_id), secret or gateway.new_token())
 
 
 def in_survey(me: Participation) -> SurveyParticipation:

@@ -65,7 +65,7 @@ class SurveyParticipation(CommonParticipation):
     def prediction(self) -> OwnPrediction | None:
         model = self._gateway.published.get(self.study.id, Model)
         predictor = model.predictors[bucket_of(self.participant.id)] if model else None
-        if predictor is None:
+        if predictor is None or not self.study.rules.feedback:
             return None
         return OwnPrediction(predictor.predict(self.study.answers(self.participant).items()), self.outcome)
 
@@ -83,8 +83,8 @@ class SurveyParticipation(CommonParticipation):
     async def propose(self, draft: Question, answer: Typed | None, task_id: str | None = None) -> str:
         if task_id is not None:
             raise Invalid("In a survey a proposal needs no task.")
-        # Sent twice, it is one proposal. The token is not in the log, so the id cannot point to its author.
-        question = replace(draft, id="q" + digest(self._token.encode() + encode(draft))[:12])
+        # Sent twice, it is one proposal. The secret is not in the log, so the id cannot point to its author.
+        question = replace(draft, id="q" + digest(self._secret.encode() + encode(draft))[:12])
         proposal = self._author().proposes(question, None if answer is None else code_of(question, answer))
         if question.id not in self.study.proposals:
             self._require_fair_share()

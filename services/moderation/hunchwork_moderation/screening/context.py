@@ -41,8 +41,12 @@ def context_of(study: Study, before: str | None = None) -> Context:
         outcome_unit=outcome.unit,
         ingredients=(*outcome.ingredients, *(field.label for form in outcome.forms for field in form.fields)),
         questions=(
-            *(column.question.text for column in study.open_columns()),
+            *(column.question.text for column in study.columns.values() if study.is_asked(column)),
             *(each.question.text for each in undecided if isinstance(each, QuestionProposed)),
+        ),
+        examples=(
+            *(row.example.description for row in study.panel.rows.values() if study.panel.is_live(row)),
+            *(each.example.description for each in undecided if not isinstance(each, QuestionProposed)),
         ),
         hold_topics=rules.hold_topics,
         embeddings=rules.embeddings,

@@ -16,7 +16,7 @@ def plan(study: Study, author: Author) -> Owed:
     panel, deadline = study.panel, study.rules.panel.deadline
     crew = Crew(study)
     needs = Needs.of(study, crew)
-    decisions = [] if panel.ending else _decide(study, crew, needs, author)
+    decisions = [] if panel.ending or study.status != "open" else _decide(study, crew, needs, author)
     is_stuck = not (decisions or panel.held() or study.undecided())
     work_left = WorkLeft(
         people=crew.people_needed(is_stuck),
@@ -34,7 +34,11 @@ def plan(study: Study, author: Author) -> Owed:
     )
     if panel.ending:
         return Owed(Routing(position=study.position))
-    return Owed(Routing(position=study.position, work_left=work_left), decisions, min(alarms, default=None))
+    return Owed(
+        Routing(position=study.position, work_left=work_left),
+        decisions,
+        min(alarms, default=None) if study.status == "open" else None,
+    )
 
 
 def _decide(study: Study, crew: Crew, needs: Needs, author: Author) -> list[Event]:

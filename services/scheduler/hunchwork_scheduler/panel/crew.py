@@ -33,7 +33,9 @@ def ticket(slot: str, member: Member) -> float:
 class Crew:
     def __init__(self, study: Study) -> None:
         self._study, panel = study, study.panel
-        present = [member for member in panel.members.values() if not member.away]
+        present = [
+            member for member in panel.members.values() if not (member.away or member.id in study.excluded)
+        ]
         trusted = [member for member in present if ("participant", member.id) not in panel.pruned]
         self.members = trusted if len(trusted) >= SMALLEST_GROUP else present
         self.has_started = bool(panel.tasks) or len(panel.members) >= study.rules.panel.people
