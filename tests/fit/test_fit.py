@@ -64,6 +64,8 @@ def test_a_yes_no_outcome_in_words(wide):
 def test_options_reach_the_engine(wide):
     limited = run(wide(), "--json", "--questions", "NOISE", "--model", "sklearn.linear_model:Ridge")
     assert (limited["model"], limited["verdict"]) == ("Ridge", "no_signal")
+    with_core = run(wide(), "--json", "--questions", "noise", "--core", "hours slept")
+    assert {each["status"] for each in with_core["questions"] if each["name"] != "noise"} == {"used"}
     adjusted = run(wide(), "--json", "--core", "noise", "--model", "linear", "--confidence", "0.5")
     assert adjusted["questions"][0]["adjusted_effect"]["size"] == pytest.approx(5, abs=0.5)
     assert {each["status"] for each in run(wide(), "--json", "--min-answers", "99")["questions"]} == {

@@ -59,7 +59,7 @@ def fit(
     seed: int,
 ) -> None:
     """Find what predicts an outcome in a CSV or XLSX table."""
-    from hunchwork.fitting.choices import chosen_model, named_questions, with_core
+    from hunchwork.fitting.choices import chosen_model, chosen_questions, named_questions, with_core
     from hunchwork.fitting.inputs import long_input, wide_input
     from hunchwork.fitting.progress import showing_progress
     from hunchwork.fitting.report import as_json_bytes, as_plain_text
@@ -77,7 +77,7 @@ def fit(
         table = with_core(given.table, named_questions(given.table, core, "--core"))
         settings = ModelSettings(
             name=name,
-            questions=named_questions(table, questions, "--questions"),
+            questions=chosen_questions(table, questions),
             min_answers=min_answers,
             confidence=confidence,
             seed=seed,

@@ -48,6 +48,12 @@ def named_questions(table: Table, given: Sequence[str], option: str) -> tuple[st
     return tuple(chosen)
 
 
+def chosen_questions(table: Table, given: Sequence[str]) -> tuple[str, ...]:
+    """The questions that the model is limited to, if any. Core questions are always among them."""
+    core = [name for name, question in zip(table.ids, table.questions, strict=True) if question.core]
+    return (*named_questions(table, given, "--questions"), *core) if given else ()
+
+
 def with_core(table: Table, names: Sequence[str]) -> Table:
     questions = [
         structs.replace(question, core=True) if name in names else question

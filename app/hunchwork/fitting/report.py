@@ -79,9 +79,9 @@ def _skill(result: Result, given: Input) -> str:
     r2, miss = result.skill.r2, result.skill.median_abs_error
     if r2 is None:
         return ""
-    explained = f"{percent(r2)} of the differences" if r2 > 0 else "none of the differences"
+    explained = f"{percent(r2)} of the differences" if r2 >= 0.005 else "none of the differences"
     text = f"On examples that it had not seen, the model explained {explained} (R² {r2:.2f})"
-    if r2 > 0 and result.verdict != "signal":
+    if r2 >= 0.005 and result.verdict != "signal":
         text += ", which may be luck"
     return (
         f"{text}." if miss is None or _is_yes_no(given) else f"{text}. Its typical miss was {figure(miss)}."
