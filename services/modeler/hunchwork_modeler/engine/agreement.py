@@ -15,6 +15,8 @@ from hunchwork_modeler.engine.table import Floats, Indices
 ROUNDS = 8
 # Up to this multiple of the typical discord costs no weight.
 TOLERANCE = 1.5
+# Beyond it, weight falls as this power: a lie holds no information, so inverse variance is too lenient.
+STEEPNESS = 4
 LEAST_WEIGHT = 1e-3
 # In variances of the question. It keeps a few typing errors from passing for a habit.
 LARGEST_DISCORD = 6.0
@@ -74,7 +76,7 @@ def discordant(record: Record, usual: Floats | float) -> Mask:
 
 def _earned(record: Record, usual: Floats | float) -> Floats:
     excess = record.discord / (TOLERANCE * usual)
-    return np.asarray(np.maximum(1 / np.maximum(excess, 1) ** 2, LEAST_WEIGHT))
+    return np.asarray(np.maximum(1 / np.maximum(excess, 1) ** STEEPNESS, LEAST_WEIGHT))
 
 
 class Agreement:
