@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.infra import running_kafka, running_redis
 from tests.infra.browser import find_chromium
+from tests.pages.chromium import browsing
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
@@ -31,3 +32,10 @@ def redis_url():
 def chromium():
     """The path to give Playwright as `executable_path`."""
     return find_chromium()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Opens a URL at a phone's width. A console message or a request to another host fails the test."""
+    with browsing(chromium) as open_page:
+        yield open_page

@@ -30,3 +30,7 @@ class Unavailable(HunchworkError):
 
 class Halted(HunchworkError):
     """The study holds events of a newer format, which this version would misread."""
+
+
+class Phrase(str):
+    """A value of an error that is the product's own wording, and so is translated with it."""

@@ -1,29 +1,11 @@
 """The whole loop in Chromium, at a phone's width."""
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from hunchwork.commands.init import template_text
 from tests.end_to_end.crowd import SITTING, take_part
 from tests.end_to_end.deployment import eventually
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
-
-@pytest.fixture
-def new_page(chromium):
-    complaints = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-        def open_page(url):
-            page = browser.new_page(viewport={"width": 360, "height": 740})
-            page.on("console", lambda message: complaints.append(message.text))
-            page.goto(url)
-            return page
-
-        yield open_page
-    assert [each for each in complaints if "422" not in each] == []
+from tests.pages.chromium import click, press
 
 
 def join(page, **fields):
@@ -32,16 +14,6 @@ def join(page, **fields):
     for name, value in fields.items():
         page.locator(f"[name={name}]").fill(value)
     press(page, "Enter")
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
-
-
-def click(page, role, name):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).click()
 
 
 def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_page):

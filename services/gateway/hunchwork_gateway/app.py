@@ -12,6 +12,7 @@ from hunchwork_gateway import api, pages
 from hunchwork_gateway.api.wire import add_schemas, problem
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.pages.rendering import error_page
+from hunchwork_gateway.pages.visits import Visits
 from hunchwork_shared.errors import HunchworkError, Unavailable
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ def create_app(gateway: Gateway) -> FastAPI:
         routes=[route for router in (*api.ROUTERS, *pages.ROUTERS) for route in router.routes],
     )
     app.state.gateway = gateway
+    app.add_middleware(Visits, gateway=gateway)
     app.mount("/static", StaticFiles(packages=[(pages.__name__, "static")]))
     for kind in (HunchworkError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _report)

@@ -4,8 +4,9 @@ from fastapi import Request
 from starlette.exceptions import HTTPException
 
 from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
+from hunchwork_gateway.language import _, sentence
 from hunchwork_gateway.rate_limits import TooFast
-from hunchwork_shared.errors import Conflict, Halted, Invalid, NotFound, Unavailable
+from hunchwork_shared.errors import Conflict, Halted, HunchworkError, Invalid, NotFound, Unavailable
 
 MAX_BODY_BYTES = 64 * 1024
 
@@ -42,12 +43,12 @@ def describe(error: Exception) -> tuple[int, str, dict[str, str]]:
         case HTTPException():
             return error.status_code, error.detail, dict(error.headers or {})
         case NotSignedIn():
-            return 401, str(error), {"WWW-Authenticate": "Bearer"}
+            return 401, sentence(error), {"WWW-Authenticate": "Bearer"}
         case TooFast():
-            return 429, str(error), {"Retry-After": str(error.retry_after_s)}
+            return 429, sentence(error), {"Retry-After": str(error.retry_after_s)}
         case Unavailable():
-            sentence = "The study cannot be reached just now. Try again: nothing is counted twice."
-            return 503, sentence, {"Retry-After": "2"}
-    if status := _STATUSES.get(type(error)):
-        return status, str(error), {}
-    return 500, "Something went wrong on our side.", {}
+            advice = _("The study cannot be reached just now. Try again: nothing is counted twice.")
+            return 503, advice, {"Retry-After": "2"}
+        case HunchworkError() if status := _STATUSES.get(type(error)):
+            return status, sentence(error), {}
+    return 500, _("Something went wrong on our side."), {}

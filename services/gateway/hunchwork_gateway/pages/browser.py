@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl
 from fastapi import Request, Response
 
 from hunchwork_gateway.gateway import Forbidden
+from hunchwork_gateway.language import parse_number
 from hunchwork_gateway.pages.rendering import STUDY
 from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.web import gateway_of, read_body
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.numbers import parse_number
 
 Role = Literal["participant", "owner"]
 COOKIE_LIFE_S = 400 * 86_400  # the most that browsers allow
@@ -38,7 +38,7 @@ def number_in(form: dict[str, str], name: str, label: str) -> float | None:
     try:
         return parse_number(form[name]) if form.get(name) else None
     except Invalid as error:
-        raise Invalid(f"{label}: {error}") from None
+        raise Invalid("{label}: {problem}", label=label, problem=error) from None
 
 
 def token_of(request: Request, role: Role) -> str | None:

@@ -6,6 +6,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hunchwork_gateway import language
 from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.pages import wording
 from hunchwork_gateway.web import describe
@@ -15,7 +16,7 @@ STUDY = "/s/{study}"
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; "
+        "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; "
         "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -29,8 +30,16 @@ _templates = Environment(
     undefined=StrictUndefined,
     auto_reload=False,
     lstrip_blocks=True,
+    extensions=["jinja2.ext.i18n"],
 )
-_templates.globals["say"] = wording
+_templates.policies["ext.i18n.trimmed"] = True
+_templates.install_gettext_callables(  # type: ignore[attr-defined]
+    language.lookup, language.lookup_plural, newstyle=True
+)
+_templates.globals.update(say=wording, language=language.current)
+_templates.filters.update(
+    figure=language.figure, percent=language.percent, whole=language.whole, typed=language.typed
+)
 
 
 def page(name: str, study: Study | None, error: Exception | None = None, **context: object) -> HTMLResponse:
