@@ -29,6 +29,7 @@ from hunchwork_shared.fold import Studies
 from hunchwork_shared.logs import Log
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.embedded import run_embedded
+from hunchwork_shared.runners.eraser import keep_erasing
 from hunchwork_shared.service import Service
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study_file import StudyFile
@@ -81,6 +82,7 @@ class Process:
                 gateway = Gateway(replica, store, self._rate_limits(), sealer=open_sealer(self._storage))
                 app = create_app(gateway)
                 start(gateway.published.keep_fresh())
+                start(keep_erasing(replica, store))
                 await _announce(replica, url_of(listener))
                 if companion:
                     start(self._until_stopped(start(companion(url_of(listener), replica.studies))))

@@ -155,7 +155,9 @@ class ParticipantErased(Event, frozen=True, kw_only=True, tag="participant_erase
 
 
 class ErasureCompleted(Event, frozen=True, kw_only=True, tag="erasure_completed"):
-    participant: str
+    """The log no longer holds the participant's events, or where that is None, the study's."""
+
+    participant: str | None
 
 
 class OutcomeReported(Event, frozen=True, kw_only=True, tag="outcome_reported"):

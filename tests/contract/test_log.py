@@ -118,3 +118,17 @@ async def test_an_undecodable_record_does_not_stop_a_replica(two_gateways):
         await replica.log.append(partition_of("bmi", replica.log), [b"\xff not an event"])
         await replica.record(author("ann").replies("dog", 0, 1))
         assert (replica.studies.undecodable, answers(replica)) == (1, {"dog": 1})
+
+
+async def test_removal_is_offered_every_record_and_spares_the_rest(storage):
+    offered = []
+    async with open_log(storage) as log:
+        await log.append(0, [b"keep", b"doomed", b"keep too", b"doomed"])
+        await log.remove(0, lambda record: offered.append(record) or record == b"doomed")
+        await log.append(0, [b"later"])
+        assert offered[-4:] == [b"keep", b"doomed", b"keep too", b"doomed"]
+        assert [record for _, record in await read(log, 0) if record != b"doomed"] == [
+            b"keep",
+            b"keep too",
+            b"later",
+        ]

@@ -32,6 +32,7 @@ def topic():
         ({"flush.messages": "1"}, "would expire events"),
         ({"flush.messages": "1", "retention.ms": "-1", "retention.bytes": "1000000"}, "would expire events"),
         ({"cleanup.policy": "compact"}, "could lose acknowledged events"),
+        ({"cleanup.policy": "compact", "flush.messages": "1"}, "would keep erased data"),
     ],
 )
 async def test_a_topic_that_would_lose_events_is_refused(kafka, admin, topic, settings, cause):

@@ -1,8 +1,8 @@
 """Kafka and Redis through testcontainers."""
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
 
 from docker.errors import DockerException
@@ -37,13 +37,17 @@ def docker_answers() -> bool:
         return False
 
 
-def kafka(port: int, settings: Mapping[str, object], jvm_options: Sequence[str]) -> KafkaContainer:
+@contextmanager
+def kafka(
+    port: int, settings: Mapping[str, object], jvm_options: Sequence[str]
+) -> Iterator[Callable[[str], bytes]]:
     container = PatientKafkaContainer(KAFKA_IMAGE).with_kraft()
     container.with_env("KAFKA_HEAP_OPTS", " ".join(jvm_options))
     for key, value in settings.items():
         container.with_env("KAFKA_" + key.upper().replace(".", "_"), str(value))
     _publish(container, port)
-    return container
+    with container:
+        yield lambda script: container.exec(["sh", "-c", f"cd /var/lib/kafka/data && {script}"]).output
 
 
 def redis(port: int) -> RedisContainer:

@@ -1,8 +1,9 @@
 """Kafka from its own jars, in KRaft mode, and a redis-server: for machines without Docker."""
 
 import hashlib
+import subprocess
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,10 @@ QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
 @contextmanager
-def kafka(port: int, settings: Mapping[str, object], jvm_options: Sequence[str]) -> Iterator[None]:
+def kafka(
+    port: int, settings: Mapping[str, object], jvm_options: Sequence[str]
+) -> Iterator[Callable[[str], bytes]]:
+    """Yields a function that runs a shell command in the broker's data folder."""
     java = [program("java"), *jvm_options, *QUICK_START, "-cp", kafka_jars() / "*"]
     with TemporaryDirectory(prefix="hunchwork-kafka-") as name:
         folder = Path(name)
@@ -39,7 +43,11 @@ def kafka(port: int, settings: Mapping[str, object], jvm_options: Sequence[str])
         cluster_id = uuid.uuid4().hex[:22]
         run([*java, "kafka.tools.StorageTool", "format", "-t", cluster_id, "-c", config], "format Kafka")
         with server("Kafka", [*java, "kafka.Kafka", config], folder, ready="Kafka Server started"):
-            yield
+            yield (
+                lambda script: (
+                    subprocess.run(["sh", "-c", script], cwd=folder / "data", capture_output=True).stdout
+                )
+            )
 
 
 @contextmanager

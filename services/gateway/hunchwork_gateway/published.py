@@ -38,6 +38,7 @@ class Published:
 
     async def refresh(self) -> None:
         wanted = [(study_id, kind) for study_id in self._studies.running for kind in SNAPSHOTS]
+        self._latest = {slot: each for slot, each in self._latest.items() if slot[0] in self._studies.running}
         keys = [snapshot_key(study_id, kind.service) for study_id, kind in wanted]
         for slot, key, position in zip(wanted, keys, await self._store.positions(keys), strict=True):
             held = self._latest.get(slot)

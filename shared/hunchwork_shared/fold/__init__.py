@@ -96,7 +96,8 @@ class Studies:
     running: dict[str, Study] = field(default_factory=dict)
     # The format of the event that halted each study.
     halted: dict[str, int] = field(default_factory=dict)
-    deleted: set[str] = field(default_factory=set)
+    # For each deleted study, whether its bytes have been removed from the log yet.
+    deleted: dict[str, bool] = field(default_factory=dict)
     # The administrators' credentials, by digest.
     credentials: dict[str, events.CredentialIssued | None] = field(default_factory=dict)
     undecodable: int = 0
@@ -116,6 +117,8 @@ class Studies:
     def admits(self, event: Event) -> bool:
         if isinstance(event, StudyDeleted):
             return event.study not in self.deleted
+        if isinstance(event, events.ErasureCompleted) and event.study in self.deleted:
+            return event.participant is None and not self.deleted[event.study]
         return self._creates_study(event) or HANDLERS[type(event)].admits(self._subject(event), event)
 
     def fold(self, event: Event, position: int) -> bool:
@@ -128,6 +131,8 @@ class Studies:
             if not admits(study, event):
                 return False
         except HunchworkError:
+            if event.actor in study.erased:
+                study.erased[event.actor] = False  # it was on its way when they were erased
             return False
         if event.time_ms >= study.next_tally_ms:
             study.tallies.append(Tally(event.time_ms, study.rows, len(study.columns), len(study.ledger.rows)))
@@ -145,10 +150,14 @@ class Studies:
             if not self.admits(event):
                 return False
         except HunchworkError:
+            if event.study in self.deleted:
+                self.deleted[event.study] = False
             return False
         if isinstance(event, StudyDeleted):
             self.running.pop(event.study, None)
-            self.deleted.add(event.study)
+            self.deleted[event.study] = False
+        elif isinstance(event, events.ErasureCompleted):
+            self.deleted[event.study] = True
         elif isinstance(event, StudyDefined):
             self.running[event.study] = Study(
                 event.study, event.rules, position=position, input_position=position, last_input=event.id

@@ -79,8 +79,8 @@ def _erase_details(study: Study, gone: str) -> None:
 
 
 def admits_completion(study: Study, event: ErasureCompleted) -> bool:
-    return study.erased.get(event.participant) is False
+    return study.erased.get(event.participant or "") is False
 
 
 def complete(study: Study, event: ErasureCompleted) -> None:
-    study.erased[event.participant] = True
+    study.erased[event.participant or ""] = True

@@ -1,7 +1,7 @@
 """The event log: durable, append-only, and ordered within each partition."""
 
 import zlib
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -19,6 +19,8 @@ class Log(Protocol):
 
     identity: str
     partitions: int
+    # How long to wait after `remove`, before calling it again to see whether the bytes have gone.
+    sweep_interval_s: float
 
     async def append(self, partition: int, records: Sequence[bytes]) -> int:
         """Store the records durably and in order; return the position of the last."""
@@ -28,6 +30,9 @@ class Log(Protocol):
 
     def read(self, after: Mapping[int, int]) -> AsyncGenerator[Batch]:
         """The records of these partitions above the given positions, then new ones as they come."""
+
+    async def remove(self, partition: int, is_doomed: Callable[[bytes], bool]) -> None:
+        """Offer each stored record to `is_doomed`, and set about destroying the bytes of those it picks."""
 
 
 def partition_of(study_id: str, log: Log) -> int:

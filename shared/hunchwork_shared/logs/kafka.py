@@ -2,11 +2,12 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from typing import NamedTuple
 
 import msgspec
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 
 from hunchwork_shared.errors import Invalid, Unavailable
@@ -32,9 +33,17 @@ class Header(msgspec.Struct, frozen=True, tag="log_created"):
     partitions: int
 
 
+class _Fetched(NamedTuple):
+    partition: int
+    after: int
+    end: int
+    records: Sequence[ConsumerRecord]
+
+
 class KafkaLog:
     identity: str
     partitions: int
+    sweep_interval_s: float
 
     def __init__(self, servers: str, topic: str) -> None:
         self.servers, self.topic = servers, topic
@@ -45,18 +54,35 @@ class KafkaLog:
         self._offsets = AIOKafkaConsumer(bootstrap_servers=servers)
 
     async def append(self, partition: int, records: Sequence[bytes]) -> int:
-        return await self._send(partition, records, key_prefix=b"")
-
-    async def _send(self, partition: int, records: Sequence[bytes], key_prefix: bytes) -> int:
         # Keys are unique and unrelated to event ids, or compaction would keep a retry and drop the original.
-        key = key_prefix + secrets.token_urlsafe(12).encode()
+        stem = secrets.token_urlsafe(12).encode()
+        return await self._send(
+            partition, [(b"%s.%d" % (stem, at), record) for at, record in enumerate(records)]
+        )
+
+    async def remove(self, partition: int, is_doomed: Callable[[bytes], bool]) -> None:
+        """Compaction does the removing, once a tombstone's segment has rolled, which takes a later append.
+
+        The tombstones of the next sweep are that append.
+        """
+        end = (await self.ends())[partition]
+        async with aclosing(self._fetch({partition: 0})) as fetches:
+            async for fetched in fetches:
+                doomed = [
+                    each.key for each in fetched.records if each.key and each.value and is_doomed(each.value)
+                ]
+                if doomed:
+                    await asyncio.wait_for(
+                        self._send(partition, [(key, None) for key in doomed]), OPEN_TIMEOUT_S
+                    )
+                if fetched.end >= end:
+                    return
+
+    async def _send(self, partition: int, records: Sequence[tuple[bytes, bytes | None]]) -> int:
         with self._reporting_faults():
             producer = await self._started_producer()
             try:
-                sent = [
-                    await producer.send(self.topic, record, b"%s.%d" % (key, index), partition)
-                    for index, record in enumerate(records)
-                ]
+                sent = [await producer.send(self.topic, value, key, partition) for key, value in records]
                 stored = await asyncio.gather(*sent)
             except BaseException:
                 # After a fault or a timeout an idempotent producer's sequence numbers cannot be trusted.
@@ -92,11 +118,12 @@ class KafkaLog:
             return {each.partition: end for each, end in (await self._offsets.end_offsets(wanted)).items()}
 
     async def read(self, after: Mapping[int, int]) -> AsyncGenerator[Batch]:
-        async with aclosing(self._read(after, with_header=False)) as batches:
-            async for batch in batches:
-                yield batch
+        async with aclosing(self._fetch(after)) as fetches:
+            async for partition, start, end, records in fetches:
+                events = [(each.offset + 1, each.value) for each in records if is_event(each.key, each.value)]
+                yield Batch(partition, start, end, events)
 
-    async def _read(self, after: Mapping[int, int], with_header: bool) -> AsyncGenerator[Batch]:
+    async def _fetch(self, after: Mapping[int, int]) -> AsyncGenerator[_Fetched]:
         reached = {TopicPartition(self.topic, partition): position for partition, position in after.items()}
         consumer = AIOKafkaConsumer(
             bootstrap_servers=self.servers, auto_offset_reset="none", fetch_max_wait_ms=200
@@ -113,28 +140,24 @@ class KafkaLog:
                     for assigned in fetched or reached:
                         start, end = reached[assigned], await consumer.position(assigned)
                         reached[assigned] = end
-                        records = [
-                            (record.offset + 1, record.value)
-                            for record in fetched.get(assigned, ())
-                            if with_header or is_event(record.key, record.value)
-                        ]
                         if end > start:
-                            yield Batch(assigned.partition, start, end, records)
+                            yield _Fetched(assigned.partition, start, end, fetched.get(assigned, ()))
         finally:
             await consumer.stop()
 
     async def open(self) -> None:
         with self._reporting_faults():
-            self.partitions = await prepare_topic(self.servers, self.topic)
+            self.partitions, compaction_lag_ms = await prepare_topic(self.servers, self.topic)
+            self.sweep_interval_s = compaction_lag_ms / 1000 / 4
             await self._offsets.start()
         if not (await self.ends())[0]:
             # Several processes may get here at once. Each then reads back whichever header came first.
             header = Header(FORMAT, secrets.token_hex(16), self.partitions)
-            await self._send(0, [msgspec.json.encode(header)], HEADER_KEY)
-        async with aclosing(self._read({0: 0}, with_header=True)) as batches:
+            await self._send(0, [(HEADER_KEY + header.identity.encode(), msgspec.json.encode(header))])
+        async with aclosing(self._fetch({0: 0})) as batches:
             first = await anext(batches)
         try:
-            header = msgspec.json.decode(first.records[0][1], type=Header)
+            header = msgspec.json.decode(first.records[0].value, type=Header)
         except (msgspec.DecodeError, IndexError, TypeError):
             raise Invalid(f"The Kafka topic '{self.topic}' does not hold a Hunchwork log.") from None
         if header.format > FORMAT:

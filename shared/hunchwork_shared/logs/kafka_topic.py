@@ -10,10 +10,13 @@ from hunchwork_shared.errors import Invalid
 
 PARTITIONS = 12
 REPLICAS = 3
+# Erased bytes leave the brokers within about twice this.
+COMPACTION_LAG_MS = 3_600_000
+LONGEST_COMPACTION_LAG_MS = 7 * 86_400_000
 
 
-async def prepare_topic(servers: str, topic: str) -> int:
-    """Create the topic unless it exists, check its settings, and return its number of partitions."""
+async def prepare_topic(servers: str, topic: str) -> tuple[int, int]:
+    """Create the topic unless it exists, and check it. Returns its partitions and compaction lag."""
     admin = AIOKafkaAdminClient(bootstrap_servers=servers)
     try:
         await admin.start()
@@ -30,8 +33,9 @@ async def prepare_topic(servers: str, topic: str) -> int:
     if error_code:
         raise for_code(error_code)(message)
     replicas = min(len(partition["replicas"]) for partition in described["partitions"])
-    _check(topic, {name: value for name, value, *_ in entries}, replicas)
-    return len(described["partitions"])
+    settings = {name: value for name, value, *_ in entries}
+    _check(topic, settings, replicas)
+    return len(described["partitions"]), int(settings["max.compaction.lag.ms"])
 
 
 async def _create(admin: AIOKafkaAdminClient, topic: str) -> None:
@@ -39,6 +43,7 @@ async def _create(admin: AIOKafkaAdminClient, topic: str) -> None:
     replicas = min(brokers, REPLICAS)
     # Every record has its own key, so compaction removes nothing until a tombstone erases one.
     settings = {"cleanup.policy": "compact", "retention.ms": "-1", "retention.bytes": "-1"}
+    settings["max.compaction.lag.ms"] = str(COMPACTION_LAG_MS)
     settings |= {"min.insync.replicas": "2"} if replicas == REPLICAS else {"flush.messages": "1"}
     response = await admin.create_topics([NewTopic(topic, PARTITIONS, replicas, topic_configs=settings)])
     _, error_code, message = response.topic_errors[0]
@@ -58,4 +63,12 @@ def _check(topic: str, settings: dict[str, str], replicas: int) -> None:
         raise Invalid(
             f"The Kafka topic '{topic}' could lose acknowledged events in a power cut. "
             "Give it three replicas and min.insync.replicas=2, or set flush.messages=1."
+        )
+    if (
+        "compact" not in settings["cleanup.policy"]
+        or int(settings["max.compaction.lag.ms"]) > LONGEST_COMPACTION_LAG_MS
+    ):
+        raise Invalid(
+            f"The Kafka topic '{topic}' would keep erased data. Set cleanup.policy=compact on it, and "
+            f"max.compaction.lag.ms={COMPACTION_LAG_MS} or at most a week."
         )

@@ -2,13 +2,14 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 
 from hunchwork_shared.logs import Batch
 
 
 class MemoryLog:
     partitions = 1
+    sweep_interval_s = 0.0
 
     def __init__(self) -> None:
         self.identity = secrets.token_hex(16)
@@ -30,4 +31,9 @@ class MemoryLog:
             while len(self._records) <= position:
                 await self._appended.wait()
             start, position = position, len(self._records)
-            yield Batch(0, start, position, list(enumerate(self._records[start:], start + 1)))
+            yield Batch(
+                0, start, position, [each for each in enumerate(self._records[start:], start + 1) if each[1]]
+            )
+
+    async def remove(self, partition: int, is_doomed: Callable[[bytes], bool]) -> None:
+        self._records = [b"" if record and is_doomed(record) else record for record in self._records]

@@ -2,10 +2,11 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from hunchwork_shared.errors import Invalid, Unavailable
 from hunchwork_shared.logs import Batch
@@ -16,20 +17,28 @@ SCHEMA_VERSION = 1
 READ_BATCH = 2_000
 # How soon a reader notices what another process appended.
 POLL_S = 0.1
+BUSY_TIMEOUT_S = 5
 
-# AUTOINCREMENT, so that no position is used again after a record is erased.
+T = TypeVar("T")
+
+# An event is text. An erased one is a blob of zeros.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS events (position INTEGER PRIMARY KEY AUTOINCREMENT, event TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS events (position INTEGER PRIMARY KEY, event TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS log (identity TEXT NOT NULL);
 INSERT INTO log SELECT lower(hex(randomblob(16))) WHERE NOT EXISTS (SELECT * FROM log);
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
+_READ = """
+SELECT position, CASE typeof(event) WHEN 'text' THEN CAST(event AS BLOB) END
+FROM events WHERE position > ? ORDER BY position LIMIT ?
+"""
 
 
 class SqliteLog:
     partitions = 1
+    sweep_interval_s = 5.0
 
     def __init__(self, writer: sqlite3.Connection, reader: sqlite3.Connection, thread: ThreadPoolExecutor):
         self._writer, self._reader, self._thread = writer, reader, thread
@@ -37,8 +46,7 @@ class SqliteLog:
         self.identity: str = reader.execute("SELECT identity FROM log").fetchone()[0]
 
     async def append(self, partition: int, records: Sequence[bytes]) -> int:
-        with _reporting_faults():
-            position = await asyncio.wrap_future(self._thread.submit(self._insert, records))
+        position = await self._in_writer_thread(self._insert, records)
         self._appended.set()
         self._appended = asyncio.Event()
         return position
@@ -56,18 +64,50 @@ class SqliteLog:
         position = after[0]
         while True:
             appended = self._appended
-            with _reporting_faults():
-                records = self._reader.execute(
-                    "SELECT position, CAST(event AS BLOB) FROM events WHERE position > ? ORDER BY 1 LIMIT ?",
-                    (position, READ_BATCH),
-                ).fetchall()
-            if records:
-                yield Batch(0, position, records[-1][0], records)
-                position = records[-1][0]
-            if len(records) == READ_BATCH:
+            batch = self._batch_after(position)
+            if batch:
+                position = batch.end
+                yield batch
                 await asyncio.sleep(0)
-                continue
-            await wait_at_most(POLL_S, appended)
+            else:
+                await wait_at_most(POLL_S, appended)
+
+    def _batch_after(self, position: int) -> Batch | None:
+        with _reporting_faults():
+            rows = self._reader.execute(_READ, (position, READ_BATCH)).fetchall()
+        return Batch(0, position, rows[-1][0], [row for row in rows if row[1] is not None]) if rows else None
+
+    async def remove(self, partition: int, is_doomed: Callable[[bytes], bool]) -> None:
+        position, end = 0, (await self.ends())[0]
+        while position < end and (batch := self._batch_after(position)):
+            if doomed := [place for place, record in batch.records if is_doomed(record)]:
+                await self._in_writer_thread(self._overwrite, doomed)
+            position = batch.end
+            await asyncio.sleep(0)
+        await self._in_writer_thread(self._empty_wal)
+
+    def _overwrite(self, positions: list[int]) -> None:
+        # In place. Deleting rows moves their neighbours between pages, and leaves stray copies behind
+        # that `secure_delete` does not clear.
+        zeros = "zeroblob(length(CAST(event AS BLOB)))"
+        self._writer.execute(
+            f"UPDATE events SET event = {zeros} WHERE position IN ({','.join('?' * len(positions))})",
+            positions,
+        )
+
+    def _empty_wal(self) -> None:
+        # Answers queue behind this, so it does not wait long for another process's reader.
+        self._writer.execute("PRAGMA busy_timeout = 200")
+        try:
+            is_blocked = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            self._writer.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_S * 1000}")
+        if is_blocked:
+            raise Unavailable("Another process is reading the log.")
+
+    async def _in_writer_thread(self, work: Callable[..., T], *arguments: object) -> T:
+        with _reporting_faults():
+            return await asyncio.wrap_future(self._thread.submit(work, *arguments))
 
 
 @asynccontextmanager
@@ -86,7 +126,7 @@ def _open_writer(path: Path) -> sqlite3.Connection:
         # SQLite would make it readable by every user of the machine.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(0o600)
-    writer = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    writer = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
     if writer.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
         writer.close()
         raise Invalid(f"{path} was written by a newer Hunchwork. Upgrade to open it.")

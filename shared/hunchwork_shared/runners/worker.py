@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from hunchwork_shared.authors import now_ms
 from hunchwork_shared.codec import encode
-from hunchwork_shared.errors import Conflict, Unavailable
+from hunchwork_shared.errors import Conflict, NotFound, Unavailable
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.jobs import JobProcess
 from hunchwork_shared.service import Owed, Service
@@ -67,7 +67,7 @@ class Worker:
     async def _try_step(self, study: Study, progress: Progress) -> None:
         try:
             await self._step(study, progress)
-        except (Conflict, Unavailable) as error:
+        except (Conflict, NotFound, Unavailable) as error:
             logger.info("The %s will look at '%s' again: %s", self._service.name, study.id, error)
         except Exception:
             # Nothing is skipped: the work stays owed, and the other studies go on meanwhile.
@@ -96,6 +96,8 @@ class Worker:
             await wait_at_most(AUDIT_S, self._stepped)
 
     async def _publish(self) -> None:
+        for study_id in self._progress.keys() - self._replica.studies.running.keys():
+            del self._progress[study_id]
         done = {
             snapshot_key(study_id, self._service.name): progress
             for study_id, progress in self._progress.items()

@@ -15,6 +15,8 @@ class Store(Protocol):
 
     async def get(self, key: str) -> bytes | None: ...
 
+    async def delete(self, keys: Sequence[str]) -> None: ...
+
 
 def snapshot_key(study_id: str, service: str) -> str:
     return f"{study_id}/{service}"
