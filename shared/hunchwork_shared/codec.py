@@ -1,5 +1,7 @@
 """Events to JSON and back."""
 
+from typing import Any
+
 import msgspec
 
 from hunchwork_shared.events import FORMAT, AnyEvent, Event
@@ -31,3 +33,9 @@ def decode(record: bytes) -> Event | NewerFormat | None:
     except _UNDECODABLE:
         return None
     return envelope if envelope.format > FORMAT else None
+
+
+def event_schema() -> dict[str, Any]:
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(AnyEvent)}
+    plain: dict[str, Any] = msgspec.json.decode(encode(schema))
+    return plain

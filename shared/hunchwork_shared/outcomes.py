@@ -14,7 +14,7 @@ MAX_WINDOW_DAYS = {"day": 366, "month": 3660}
 
 
 class Field(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    id: Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_]{0,31}\Z")]
+    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,31}$(?!\n)")]
     label: Label
     unit: Label | None = None
     min: float | None = None

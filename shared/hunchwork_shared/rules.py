@@ -15,11 +15,11 @@ DEFAULT_CONSENT = (
     "Other participants write many of the questions, and will see any that you propose."
 )
 
-StudyId = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9_-]{0,39}\Z")]
+StudyId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$(?!\n)")]
 
 
-WebAddress = Annotated[str, Meta(pattern=r"\Ahttps?://[^\s<>\"']+\Z", max_length=2_000)]
-WebOrigin = Annotated[str, Meta(pattern=r"\Ahttps?://[A-Za-z0-9.*:-]+\Z", max_length=200)]
+WebAddress = Annotated[str, Meta(pattern=r"^https?://[^\s<>\"']+$(?!\n)", max_length=2_000)]
+WebOrigin = Annotated[str, Meta(pattern=r"^https?://[A-Za-z0-9.*:-]+$(?!\n)", max_length=200)]
 
 
 class Requirement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -32,7 +32,7 @@ class Requirement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
 class Recruitment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """For a platform such as Prolific, which adds a person's id to the link and pays them for a code."""
 
-    id_parameter: Annotated[str, Meta(pattern=r"\A\w{1,40}\Z")] = "PROLIFIC_PID"
+    id_parameter: Annotated[str, Meta(pattern=r"^\w{1,40}$(?!\n)")] = "PROLIFIC_PID"
     completion_code: Label | None = None
     completion_url: WebAddress | None = None
     # The code is shown after this many replies, or when nothing is left to ask.
@@ -66,7 +66,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # The sites that may show the study in a frame.
     embed_origins: Annotated[tuple[WebOrigin, ...], Meta(max_length=20)] = ()
     # The language of the pages. None follows each browser.
-    language: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")] | None = None
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$(?!\n)")] | None = None
     outcome: Outcome
     panel: PanelSettings = PanelSettings()
     model: ModelSettings = ModelSettings()
