@@ -151,6 +151,9 @@ class Process:
 async def _announce(replica: Replica, url: str) -> None:
     lines = [f"Hunchwork is running at {url}"]
     for study in list(replica.studies.running.values()):
+        if study.is_restoring:
+            lines.append(f"\n{study.rules.title} opens once the import of its backup has finished.")
+            continue
         token = await issue_owner_token(replica, study.id)
         by_invitation = "by invitation; make links on the owner's page, or with `hunchwork invite`"
         lines += [

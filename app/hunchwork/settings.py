@@ -27,3 +27,14 @@ class Listening:
     joins_per_hour: int
     writes_per_minute: int
     proposals_per_hour: int
+
+
+@dataclass(frozen=True)
+class Location:
+    """A study to read: in `source`, a data folder or an exported log, or else where `Storage` keeps it."""
+
+    source: Path | None = None
+    study: str | None = None
+    data: Path | None = None
+    kafka: str | None = None
+    topic: str = Storage.topic

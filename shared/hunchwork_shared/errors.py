@@ -29,7 +29,7 @@ class Unavailable(HunchworkError):
 
 
 class Halted(HunchworkError):
-    """The study holds events of a newer format, which this version would misread."""
+    """The study would be misread: it holds events of a newer format, or only part of a backup."""
 
 
 class Phrase(str):

@@ -80,6 +80,14 @@ class StudyDeleted(Event, frozen=True, kw_only=True, tag="study_deleted"):
     """Erases the study. This event stays, so that its id is never used again."""
 
 
+class RestoreStarted(Event, frozen=True, kw_only=True, tag="restore_started"):
+    """A backup is arriving. Until it is whole, nobody uses the study and no service decides anything."""
+
+
+class RestoreFinished(Event, frozen=True, kw_only=True, tag="restore_finished"):
+    """The backup is whole."""
+
+
 class CredentialIssued(Event, frozen=True, kw_only=True, tag="credential_issued"):
     """Whoever shows the token with this SHA-256 digest may act as `actor`."""
 
@@ -374,6 +382,8 @@ AnyEvent = (
     | StudyFileServed
     | StatusSet
     | StudyDeleted
+    | RestoreStarted
+    | RestoreFinished
     | ConsentRenewed
     | PreferencesSet
     | ContactGiven

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Storage
+from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Location, Storage
 
 Command = Callable[..., None]
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -39,9 +39,7 @@ def _gathered_as(
     return decorate
 
 
-with_storage = _gathered_as(
-    "storage",
-    Storage,
+_where_the_log_is = (
     _setting(
         "--data",
         "The folder of the embedded log.",
@@ -49,8 +47,22 @@ with_storage = _gathered_as(
         metavar="DIR",
         show_default=str(DEFAULT_DATA),
     ),
-    _setting("--kafka", "Keep the log on Kafka instead.", metavar="HOST:PORT"),
+    _setting("--kafka", "The log is on Kafka instead.", metavar="HOST:PORT"),
     _setting("--topic", "The Kafka topic.", default=Storage.topic),
+)
+
+with_location = _gathered_as(
+    "location",
+    Location,
+    click.argument("source", required=False, type=click.Path(path_type=Path)),
+    click.option("--study", metavar="ID", help="Not needed if the log holds just one study."),
+    *_where_the_log_is,
+)
+
+with_storage = _gathered_as(
+    "storage",
+    Storage,
+    *_where_the_log_is,
     _setting("--redis", "Where services on Kafka keep their snapshots.", metavar="URL"),
     _setting(
         "--secret", "Encrypts contact details. Without Kafka, one is made in the data folder.", metavar="TEXT"

@@ -72,6 +72,8 @@ HANDLERS: dict[type[Event], Handler] = {
     events.QuestionUnanswerable: Handler(examples.admits_giving_up, examples.give_up),
     events.StudyFinished: Handler(examples.admits_ending, examples.finish),
     events.StudyFileServed: Handler(definitions.admits_file, definitions.note_file),
+    events.RestoreStarted: Handler(definitions.admits_restore, definitions.note_restore),
+    events.RestoreFinished: Handler(definitions.admits_restore, definitions.note_restore),
     events.StatusSet: Handler(definitions.admits_status, definitions.set_status, is_audited=True),
     events.ConsentRenewed: Handler(members.admits_consent, members.renew_consent),
     events.PreferencesSet: Handler(members.admits_preferences, members.set_preferences),
@@ -104,6 +106,10 @@ class Studies:
 
     def get(self, study_id: str) -> Study:
         if study := self.running.get(study_id):
+            if study.is_restoring:
+                raise Halted(
+                    f"The study '{study_id}' is being imported. If that was cut off, import the backup again."
+                )
             return study
         if newer := self.halted.get(study_id):
             raise Halted(

@@ -11,7 +11,14 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from hunchwork_shared.errors import Conflict, Invalid
-from hunchwork_shared.events import QuestionDefined, StatusSet, StudyDefined, StudyFileServed
+from hunchwork_shared.events import (
+    QuestionDefined,
+    RestoreFinished,
+    RestoreStarted,
+    StatusSet,
+    StudyDefined,
+    StudyFileServed,
+)
 from hunchwork_shared.fold.tasks import withdraw_needless
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question, plain
@@ -71,6 +78,14 @@ def admits_file(study: Study, event: StudyFileServed) -> bool:
 
 def note_file(study: Study, event: StudyFileServed) -> None:
     study.file_digest = event.digest
+
+
+def admits_restore(study: Study, event: RestoreStarted | RestoreFinished) -> bool:
+    return study.is_restoring != isinstance(event, RestoreStarted)
+
+
+def note_restore(study: Study, event: RestoreStarted | RestoreFinished) -> None:
+    study.is_restoring = isinstance(event, RestoreStarted)
 
 
 def admits_status(study: Study, event: StatusSet) -> bool:

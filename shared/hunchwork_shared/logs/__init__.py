@@ -13,6 +13,11 @@ class Batch(NamedTuple):
     end: int
     records: Sequence[tuple[int, bytes]]
 
+    def records_up_to(self, position: int) -> Sequence[tuple[int, bytes]]:
+        return (
+            self.records if self.end <= position else [each for each in self.records if each[0] <= position]
+        )
+
 
 class Log(Protocol):
     """Positions rise from 1 and may have gaps. Every method raises Unavailable when the log is."""

@@ -145,12 +145,15 @@ class KafkaLog:
         finally:
             await consumer.stop()
 
-    async def open(self) -> None:
+    async def open(self, create: bool) -> None:
         with self._reporting_faults():
-            self.partitions, compaction_lag_ms = await prepare_topic(self.servers, self.topic)
+            self.partitions, compaction_lag_ms = await prepare_topic(self.servers, self.topic, create)
             self.sweep_interval_s = compaction_lag_ms / 1000 / 4
             await self._offsets.start()
+        not_a_log = Invalid(f"The Kafka topic '{self.topic}' does not hold a Hunchwork log.")
         if not (await self.ends())[0]:
+            if not create:
+                raise not_a_log
             # Several processes may get here at once. Each then reads back whichever header came first.
             header = Header(FORMAT, secrets.token_hex(16), self.partitions)
             await self._send(0, [(HEADER_KEY + header.identity.encode(), msgspec.json.encode(header))])
@@ -159,7 +162,7 @@ class KafkaLog:
         try:
             header = msgspec.json.decode(first.records[0].value, type=Header)
         except (msgspec.DecodeError, IndexError, TypeError):
-            raise Invalid(f"The Kafka topic '{self.topic}' does not hold a Hunchwork log.") from None
+            raise not_a_log from None
         if header.format > FORMAT:
             raise Invalid(
                 f"The Kafka topic '{self.topic}' was written by a newer Hunchwork. Upgrade to open it."
@@ -192,11 +195,11 @@ async def _stop_producer(producer: AIOKafkaProducer) -> None:
 
 
 @asynccontextmanager
-async def open_kafka_log(servers: str, topic: str) -> AsyncIterator[KafkaLog]:
+async def open_kafka_log(servers: str, topic: str, create: bool = True) -> AsyncIterator[KafkaLog]:
     log = KafkaLog(servers, topic)
     try:
         try:
-            await asyncio.wait_for(log.open(), OPEN_TIMEOUT_S)
+            await asyncio.wait_for(log.open(create), OPEN_TIMEOUT_S)
         except TimeoutError:
             raise Unavailable(f"Kafka at {servers} did not answer in {OPEN_TIMEOUT_S} seconds.") from None
         yield log

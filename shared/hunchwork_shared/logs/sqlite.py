@@ -58,7 +58,7 @@ class SqliteLog:
 
     async def ends(self) -> dict[int, int]:
         with _reporting_faults():
-            return {0: self._reader.execute("SELECT max(position) FROM events").fetchone()[0] or 0}
+            return {0: end_of(self._reader)}
 
     async def read(self, after: Mapping[int, int]) -> AsyncGenerator[Batch]:
         position = after[0]
@@ -74,8 +74,7 @@ class SqliteLog:
 
     def _batch_after(self, position: int) -> Batch | None:
         with _reporting_faults():
-            rows = self._reader.execute(_READ, (position, READ_BATCH)).fetchall()
-        return Batch(0, position, rows[-1][0], [row for row in rows if row[1] is not None]) if rows else None
+            return batch_after(self._reader, position)
 
     async def remove(self, partition: int, is_doomed: Callable[[bytes], bool]) -> None:
         position, end = 0, (await self.ends())[0]
@@ -110,6 +109,21 @@ class SqliteLog:
             return await asyncio.wrap_future(self._thread.submit(work, *arguments))
 
 
+def end_of(reader: sqlite3.Connection) -> int:
+    return reader.execute("SELECT max(position) FROM events").fetchone()[0] or 0
+
+
+def batch_after(reader: sqlite3.Connection, position: int) -> Batch | None:
+    rows = reader.execute(_READ, (position, READ_BATCH)).fetchall()
+    return Batch(0, position, rows[-1][0], [row for row in rows if row[1] is not None]) if rows else None
+
+
+def refuse_newer(connection: sqlite3.Connection, path: Path) -> None:
+    if connection.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
+        connection.close()
+        raise Invalid(f"{path} was written by a newer Hunchwork. Upgrade to open it.")
+
+
 @asynccontextmanager
 async def open_sqlite_log(folder: Path) -> AsyncIterator[SqliteLog]:
     path = folder / FILE_NAME
@@ -127,9 +141,7 @@ def _open_writer(path: Path) -> sqlite3.Connection:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(0o600)
     writer = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
-    if writer.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
-        writer.close()
-        raise Invalid(f"{path} was written by a newer Hunchwork. Upgrade to open it.")
+    refuse_newer(writer, path)
     # `fullfsync` is for macOS, where a plain fsync stops at the drive's cache.
     for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
         writer.execute(f"PRAGMA {pragma}")

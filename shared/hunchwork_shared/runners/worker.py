@@ -57,6 +57,8 @@ class Worker:
     async def _keep_stepping(self) -> None:
         while True:
             for study in list(self._replica.studies.running.values()):
+                if study.is_restoring:
+                    continue
                 progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
                 is_time = progress.again_at_ms is not None and progress.again_at_ms <= now_ms()
                 behind = is_time or progress.position < self._service.position(study)

@@ -1,0 +1,112 @@
+"""One study's events, as a source holds them, but for those of anyone who has been erased.
+
+An erasure reaches back over all that came before it, so the source is skimmed for erasures first.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+from hunchwork_shared import events
+from hunchwork_shared.codec import NewerFormat, decode
+from hunchwork_shared.errors import Invalid, NotFound
+from hunchwork_shared.events import Event, ModelFitted, ParticipantErased, StudyDefined, StudyDeleted
+from hunchwork_shared.exports.sources import Source
+from hunchwork_shared.fold import Studies
+from hunchwork_shared.study import Study
+
+# Parts of the types of the events that skimming looks for. Searching bytes is far quicker than decoding.
+_LANDMARKS = (b"study_de", b"participant_erased", b"model_fitted")
+
+
+@dataclass(frozen=True)
+class Stop:
+    """After the event at `position`, or before the first that is later than `time_ms`."""
+
+    position: float = float("inf")
+    time_ms: float = float("inf")
+
+
+THE_END = Stop()
+
+
+@dataclass
+class History:
+    source: Source
+    study_id: str
+    # The position of each erasure, by participant.
+    erased: dict[str, int] = field(default_factory=dict)
+    # Each published result with its position, by id.
+    fits: dict[str, tuple[int, ModelFitted]] = field(default_factory=dict)
+    # The positions of the records that the latest reading found to be no events.
+    undecodable: list[int] = field(default_factory=list)
+
+    def events(self, stop: Stop = THE_END) -> Iterator[tuple[int, Event]]:
+        """Whether they count or not, each with its position."""
+        study_id, erased, self.undecodable = self.study_id, self.erased, []
+        stops = stop != THE_END
+        for records in self.source.read(study_id):
+            for position, record in records:
+                event = decode(record)
+                if not isinstance(event, Event):
+                    self._pass_over(event, record, position)
+                elif event.study == study_id and not (erased and concerns(event, erased)):
+                    if stops and (position > stop.position or event.time_ms > stop.time_ms):
+                        return
+                    yield position, event
+
+    def fold(self, stop: Stop = THE_END, on_counted: Callable[[Study, Event], None] | None = None) -> Study:
+        studies = Studies()
+        fold = studies.fold
+        for position, event in self.events(stop):
+            if fold(event, position) and on_counted:
+                on_counted(studies.running[self.study_id], event)
+        if stop == THE_END:
+            return studies.get(self.study_id)
+        if self.study_id not in studies.running:
+            raise Invalid(f"The study '{self.study_id}' had not begun by then.")
+        return studies.running[self.study_id]
+
+    def _pass_over(self, newer: NewerFormat | None, record: bytes, position: int) -> None:
+        if newer and newer.study == self.study_id:
+            Studies(halted={newer.study: newer.format}).get(newer.study)
+        if not newer and record.strip():
+            self.undecodable.append(position)
+
+
+def concerns(event: Event, people: Collection[str]) -> bool:
+    """Whether the event is by one of these people, or is work or a reminder given to one."""
+    return event.actor in people or (
+        isinstance(event, events.TaskAssigned | events.ReminderClaimed) and event.participant in people
+    )
+
+
+def find_history(source: Source, study_id: str | None = None) -> History:
+    """Without an id, the source must hold just one study."""
+    studies = Studies()
+    histories: dict[str, History] = {}
+    for position, record in _landmarks(source, study_id):
+        match event := decode(record):
+            case ParticipantErased() if event.study in histories and not events.is_role(event.participant):
+                histories[event.study].erased.setdefault(event.participant, position)
+            case ModelFitted() if event.study in histories:
+                histories[event.study].fits.setdefault(event.id, (position, event))
+            case StudyDefined() | StudyDeleted() | NewerFormat():
+                studies.fold_record(record, position)
+                histories.setdefault(event.study, History(source, event.study))
+    held = [*studies.running, *studies.halted]
+    if study_id is None:
+        if len(held) > 1:
+            raise Invalid(f"{source.name} holds several studies. Name one of: {', '.join(held)}.")
+        study_id = next(iter([*held, *studies.deleted]), None)
+    if study_id is None:
+        raise NotFound(f"{source.name} holds no study. A log is UTF-8 text with one event on each line.")
+    if study_id not in (*held, *studies.deleted):
+        raise NotFound(f"{source.name} holds no study '{study_id}'.")
+    return histories[studies.get(study_id).id]
+
+
+def _landmarks(source: Source, study_id: str | None) -> Iterator[tuple[int, bytes]]:
+    for records in source.read(study_id):
+        together = b"".join([record for _, record in records])
+        if present := [each for each in _LANDMARKS if each in together]:
+            yield from sorted({each for mark in present for each in records if mark in each[1]})
