@@ -4,12 +4,17 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hunchwork.client import Client, RequestError
     from hunchwork_modeler.estimator import CrowdRegressor
 
-__all__ = ["CrowdRegressor"]
+__all__ = ["Client", "CrowdRegressor", "RequestError"]
 
 # Imported on first use: scikit-learn alone takes a second, and `hunchwork --help` passes through here.
-_HOMES = {"CrowdRegressor": "hunchwork_modeler.estimator"}
+_HOMES = {
+    "Client": "hunchwork.client",
+    "RequestError": "hunchwork.client",
+    "CrowdRegressor": "hunchwork_modeler.estimator",
+}
 
 
 def __getattr__(name: str) -> object:

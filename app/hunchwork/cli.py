@@ -2,6 +2,7 @@
 
 import click
 
+from hunchwork.commands.agents import agent, mcp
 from hunchwork.commands.demo import demo
 from hunchwork.commands.fit import fit
 from hunchwork.commands.import_ import import_
@@ -26,7 +27,9 @@ def _first_cause(error: Exception) -> Exception:
     return _first_cause(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
-@click.group(cls=PlainErrors, commands=[demo, fit, import_, init, invite, login, run, serve, simulate])
+@click.group(
+    cls=PlainErrors, commands=[agent, demo, fit, import_, init, invite, login, mcp, run, serve, simulate]
+)
 @click.version_option(package_name="hunchwork")
 def main() -> None:
     """A crowd proposes what predicts an outcome, and a live model says which hunches hold."""

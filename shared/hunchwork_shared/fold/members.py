@@ -1,5 +1,6 @@
 """Who is in a study: joining, consent, credentials, and what each person has asked for."""
 
+import re
 from typing import Protocol
 
 from hunchwork_shared.errors import Conflict, Invalid
@@ -17,6 +18,7 @@ from hunchwork_shared.events import (
 from hunchwork_shared.panel import Member
 from hunchwork_shared.study import Participant, Study
 
+_MODEL_NAME = re.compile(r"[A-Za-z0-9./:@+_-]{1,100}")
 _CHANGED_MEANWHILE = "This was changed from elsewhere at the same moment. Try again."
 
 
@@ -38,7 +40,11 @@ def require_taking_part(study: Study, participant: Participant) -> None:
 
 
 def admits_participant(study: Study, event: ParticipantJoined) -> bool:
-    if event.actor in study.participants:
+    if earlier := study.participants.get(event.actor):
+        if earlier.agent != event.agent:
+            raise Conflict(
+                "This invitation has been used already, as a person or as an agent of another model."
+            )
         return False
     if is_role(event.actor):
         raise Invalid("A participant cannot take a role's name as their id.")
@@ -46,6 +52,8 @@ def admits_participant(study: Study, event: ParticipantJoined) -> bool:
         raise Conflict("This participant's data has been erased. Joining again takes a new invitation.")
     if event.agent and not study.rules.takes_agents:
         raise Conflict("This study does not take AI agents.")
+    if event.agent is not None and not _MODEL_NAME.fullmatch(event.agent):
+        raise Invalid("An agent's model name takes up to 100 letters, digits and . / : @ + _ -")
     require_open(study)
     return True
 

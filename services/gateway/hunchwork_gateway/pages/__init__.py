@@ -1,5 +1,12 @@
 """The web pages. They are plain forms, and work without JavaScript."""
 
-from hunchwork_gateway.pages import answering, joining, owner, proposing, results
+from hunchwork_gateway.pages import answering, api_reference, joining, owner, proposing, results
 
-ROUTERS = (answering.router, joining.router, proposing.router, results.router, owner.router)
+ROUTERS = (
+    answering.router,
+    joining.router,
+    proposing.router,
+    results.router,
+    owner.router,
+    api_reference.router,
+)

@@ -1,0 +1,1 @@
+"""AI agents as participants: one that works alone, and an MCP server for an assistant."""

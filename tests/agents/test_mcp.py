@@ -1,0 +1,32 @@
+import json
+import os
+
+from mcp import Client, StdioServerParameters
+
+from tests.end_to_end.deployment import HUNCHWORK
+
+
+async def test_an_assistant_takes_a_task_and_reads_the_results(panel):
+    command, *arguments = (*HUNCHWORK, "mcp", panel.invitation)
+    async with Client(
+        StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
+    ) as assistant:
+
+        async def call(name, **given):
+            result = await assistant.call_tool(name, given)
+            return result.content[0].text if result.is_error else json.loads(result.content[0].text)
+
+        tools = {tool.name for tool in (await assistant.list_tools()).tools}
+        assert {"join", "next_task", "answer", "propose_question", "propose_example", "read_results"} <= tools
+        assert (await call("read_study"))["kind"] == "panel"
+        assert "not signed in" in await call("next_task")
+        me = await call("join", model="assistant-1")
+        task = await call("next_task")
+        assert "must be one of" in await call("answer", task=task["id"], value=12, source="a dream")
+        assert "asks for something else" in await call(
+            "propose_question", task=task["id"], text="Red?", answer_type="yes_no"
+        )
+        await call("answer", task=task["id"], value=12, source="description")
+        again = await call("join", model="assistant-1")
+        assert (again["participant"], list(again["answers"].values())) == (me["participant"], [12])
+        assert (await call("read_results"))["verdict"] in ("no_signal", "too_little_data")
