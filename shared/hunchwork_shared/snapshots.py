@@ -31,6 +31,47 @@ class Distribution(Struct, frozen=True, kw_only=True):
     percentiles: list[float] = []
 
 
+class Coverage(Struct, frozen=True, kw_only=True):
+    """How many cells hold an answer, in blocks. Rows and columns stand in the order that they were added."""
+
+    row_edges: list[int]
+    column_edges: list[int]
+    filled: list[list[int]]
+
+
+class Summary(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A group's answers. `shares` has one for each level, lowest first, to the nearest 5%."""
+
+    mean: float
+    shares: list[float] = []
+
+
+class Band(Struct, frozen=True, kw_only=True):
+    """The people whose outcome is at least `low` and under `high`. The outer ends are open."""
+
+    low: float | None
+    high: float | None
+    share: float
+    mean: float | None
+
+
+class QuestionFigures(Struct, frozen=True, kw_only=True):
+    """None is masked: too few have answered, or all of them agree."""
+
+    everyone: Summary | None
+    bands: list[Summary | None]
+
+
+class PublicFigures(Struct, frozen=True, kw_only=True):
+    """In a survey the counts are rounded down to fives. A panel has the counts only."""
+
+    participants: int = 0
+    simulated: int = 0
+    answers: int = 0
+    bands: list[Band] = []
+    questions: dict[str, QuestionFigures] = {}
+
+
 class Counts(Snapshot, frozen=True, kw_only=True):
     service: ClassVar[str] = "ingest"
     participants: int
@@ -38,8 +79,13 @@ class Counts(Snapshot, frozen=True, kw_only=True):
     answers: int
     outcome: Distribution
     questions: dict[str, Distribution]
+    # Only `public` may be shown to anyone but the owner.
+    public: PublicFigures = PublicFigures()
+    # The levels of each yes/no or choice question that fewer than five people in the released model chose.
+    rare_levels: dict[str, list[int]] = {}
     # In a panel, the answers in each cell, by example and question.
     cells: dict[str, dict[str, list[float]]] = {}
+    coverage: Coverage | None = None
 
 
 class Rulings(Snapshot, frozen=True, kw_only=True):

@@ -5,10 +5,12 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from hunchwork_ingest.dashboard import coverage
+from hunchwork_ingest.public import rare_levels, survey_figures
 from hunchwork_shared.ledger import Cells
-from hunchwork_shared.matrix import current_matrix
+from hunchwork_shared.matrix import current_matrix, released_matrix
 from hunchwork_shared.service import Owed, Service
-from hunchwork_shared.snapshots import Counts, Distribution
+from hunchwork_shared.snapshots import Counts, Distribution, PublicFigures
 from hunchwork_shared.study import Study
 
 PERCENTILES = (10, 25, 50, 75, 90)
@@ -27,14 +29,23 @@ def step(study: Study, now_ms: int) -> Owed:
     }
     labels = np.fromiter(labelled.values(), float, len(labelled))
     outcome_levels = range(2) if study.rules.outcome.type == "yes_no" else None
+    crowd = PublicFigures(
+        participants=len(study.participants),
+        simulated=sum(participant.simulated for participant in study.participants.values()),
+        answers=sum(each.answers for each in questions.values()),
+    )
+    released = released_matrix(study) if study.rules.kind == "survey" else None
     return Owed(
         Counts(
             position=study.position,
-            participants=len(study.participants),
-            simulated=sum(participant.simulated for participant in study.participants.values()),
-            answers=sum(each.answers for each in questions.values()),
+            participants=crowd.participants,
+            simulated=crowd.simulated,
+            answers=crowd.answers,
+            public=survey_figures(study, released) if released else crowd,
+            rare_levels=rare_levels(study, released) if released else {},
             outcome=distribution(labels, outcome_levels, refused[None]),
             questions=questions,
+            coverage=coverage(study, cells),
             cells=_by_cell(study, cells) if study.rules.kind == "panel" else {},
         )
     )

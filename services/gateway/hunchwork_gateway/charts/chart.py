@@ -73,5 +73,6 @@ class Chart:
         for line, mark in enumerate(self._named):
             yield (
                 f'<g transform="translate({4 - MARGIN} {self.height + BELOW + KEY_LINE * line + 10})">'
-                f'<g class="{mark.classes}">{mark.sample}</g><text x="28" y="4">{escape(mark.name)}</text></g>'
+                f'<g class="{mark.classes}">{mark.sample}</g>'
+                f'<text x="28" y="4">{escape(mark.name)}</text></g>'
             )
