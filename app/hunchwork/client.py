@@ -9,7 +9,8 @@ from urllib.parse import parse_qs, quote, urlsplit
 import httpx
 import msgspec
 
-from hunchwork_gateway.api.owner import Invitations, Waiting
+from hunchwork_gateway.api.owner.access import Invitations
+from hunchwork_gateway.api.owner.moderation import Waiting
 from hunchwork_gateway.api.participant import AfterAnswer, Fate, Me, Next
 from hunchwork_gateway.api.public import Overview
 from hunchwork_gateway.api.wire import Problem

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from hunchwork_shared.authors import Author, digest, now_ms
-from hunchwork_shared.codec import encode
+from hunchwork_shared.authors import Author, now_ms
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, Event
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.study import Study
-from hunchwork_shared.study_edits import edits
+from hunchwork_shared.study_edits import edits, served
 from hunchwork_shared.study_file import StudyFile, read_study_file
 
 
@@ -22,9 +21,11 @@ async def define_studies(replica: Replica, files: Sequence[StudyFile]) -> None:
         if copies > 1:
             raise Invalid(f"Two study files have the id '{study_id}'.")
     for file, changes in [(file, edits_for(replica, file)) for file in files]:
-        await replica.append(changes)
+        # The last says that the file was served. From then on, what differs from it is the browser's edit.
+        await replica.append(changes[:-1])
         if changes and edits(replica.studies.get(file.id), file, Author(file.id, OWNER, 0)):
             raise Conflict(f"Another process defined the study '{file.id}' differently at the same moment.")
+        await replica.append(changes[-1:])
 
 
 def find_study(replica: Replica, named: str | None) -> tuple[Study, list[Event]]:
@@ -51,10 +52,11 @@ def edits_for(replica: Replica, file: StudyFile) -> list[Event]:
         if file.id in replica.studies.deleted:
             raise
         study = None
-    owner, file_digest = Author(file.id, OWNER, now_ms()), digest(encode(file))
-    if study and study.file_digest == file_digest:
+    owner = Author(file.id, OWNER, now_ms())
+    serving = served(file, owner)
+    if study and study.file_digest == serving.digest:
         return []
     try:
-        return [*edits(study, file, owner), owner.serves_file(file_digest)]
+        return [*edits(study, file, owner), serving]
     except Conflict as error:
         raise Conflict(f"The study '{file.id}' was not changed. {error}") from None

@@ -146,9 +146,9 @@ class Author:
         envelope = self.envelope(f"retirement:{example}.{revision}")
         return events.ExampleRetired(**envelope, example=example, revision=revision, reason=reason)
 
-    def serves_file(self, file_digest: str) -> events.StudyFileServed:
+    def serves_file(self, file_digest: str, parts: dict[str, str]) -> events.StudyFileServed:
         return events.StudyFileServed(
-            **self.envelope(f"file:{file_digest[:16]}.{self.time_ms}"), digest=file_digest
+            **self.envelope(f"file:{file_digest[:16]}.{self.time_ms}"), digest=file_digest, parts=parts
         )
 
     def sets_status(self, number: int, status: events.StudyStatus) -> events.StatusSet:

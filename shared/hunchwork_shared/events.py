@@ -66,9 +66,12 @@ class QuestionDefined(Event, frozen=True, kw_only=True, tag="question_defined"):
 
 
 class StudyFileServed(Event, frozen=True, kw_only=True, tag="study_file_served"):
-    """Serving the same file again then changes nothing, and so does not undo edits made in the browser."""
+    """`parts` has a digest of each rule, question and target, so that a later file changes only those that
+    were edited in it, and undoes nothing that was done in the browser.
+    """
 
     digest: str
+    parts: dict[str, str] = {}
 
 
 class StatusSet(Event, frozen=True, kw_only=True, tag="status_set"):
@@ -93,6 +96,9 @@ class CredentialIssued(Event, frozen=True, kw_only=True, tag="credential_issued"
 
     digest: str
     expires_ms: int | None = None
+
+    def has_expired(self, now_ms: int) -> bool:
+        return self.expires_ms is not None and self.expires_ms <= now_ms
 
 
 class CredentialRevoked(Event, frozen=True, kw_only=True, tag="credential_revoked"):

@@ -89,6 +89,7 @@ class Study:
     status: events.StudyStatus = "open"
     status_changes: int = 0
     file_digest: str | None = None
+    file_parts: dict[str, str] = field(default_factory=dict)
     is_restoring: bool = False
 
     columns: dict[str, Column] = field(default_factory=dict)

@@ -53,6 +53,11 @@ def parse_study(text: str) -> StudyFile:
         raise Invalid("not valid TOML: it is nested too deeply") from None
     except msgspec.ValidationError as error:
         raise Invalid(explain(error)) from None
+    return completed(study)
+
+
+def completed(study: StudyFile) -> StudyFile:
+    """With an id for each question and target, and any question that the rules imply."""
     if bool(study.targets) != (study.kind == "panel"):
         raise Invalid("targets: a panel needs one or more, and a survey takes none")
     questions = (*study.questions, RELIABILITY) if study.panel.reliability else study.questions

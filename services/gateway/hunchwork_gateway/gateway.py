@@ -3,16 +3,18 @@
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hunchwork_gateway.disclosure import disclosed
 from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import Allowance, RateLimits
 from hunchwork_shared.authors import digest, new_token, now_ms
-from hunchwork_shared.errors import HunchworkError
+from hunchwork_shared.errors import HunchworkError, Phrase
 from hunchwork_shared.events import OWNER, Channel, Ending
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.results import Result, Skill
 from hunchwork_shared.sealing import Sealer
-from hunchwork_shared.snapshots import Model, Routing, WorkLeft
+from hunchwork_shared.snapshots import Counts, Model, PublicFigures, Routing, WorkLeft
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study import Study
 
@@ -45,9 +47,9 @@ class Gateway:
         self.replica, self.now_ms, self.new_token = replica, clock, tokens
         self.sealer = sealer or Sealer()
         self.published = Published(store, replica.studies)
-        self.joins = Allowance("people have joined from your network", limits.joins_per_hour, 3600)
-        self.writes = Allowance("answers in a short time", limits.writes_per_minute, 60)
-        self.proposals = Allowance("proposals in a short time", limits.proposals_per_hour, 3600)
+        self.joins = Allowance(Phrase("people have joined from your network"), limits.joins_per_hour, 3600)
+        self.writes = Allowance(Phrase("answers in a short time"), limits.writes_per_minute, 60)
+        self.proposals = Allowance(Phrase("proposals in a short time"), limits.proposals_per_hour, 3600)
 
     async def study(self, study_id: str) -> Study:
         if study_id not in self.replica.studies.running:
@@ -56,9 +58,21 @@ class Gateway:
 
     def result(self, study: Study, for_owner: bool = False) -> Result:
         if model := self.published.get(study.id, Model):
-            return model.result if for_owner else model.public
+            if for_owner or study.rules.kind == "panel":
+                return model.result if for_owner else model.public
+            counts = self.published.get(study.id, Counts)
+            return disclosed(model.public, study, counts.rare_levels if counts else {})
         unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
         return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
+
+    def figures(self, study: Study) -> PublicFigures:
+        counts = self.published.get(study.id, Counts)
+        if counts is None:
+            return PublicFigures()
+        # The snapshot may be older than the edit that retired a question or marked it sensitive.
+        shown = {each.question.id for each in study.open_columns() if not each.question.sensitive}
+        questions = {name: each for name, each in counts.public.questions.items() if name in shown}
+        return replace(counts.public, questions=questions)
 
     def progress(self, study: Study) -> Progress | None:
         if study.rules.kind != "panel":
@@ -85,6 +99,6 @@ class Gateway:
         if key not in study.credentials:
             await self.replica.sync(study.id)
         credential = study.credentials.get(key)
-        if credential is None or (credential.expires_ms and credential.expires_ms <= self.now_ms()):
+        if credential is None or credential.has_expired(self.now_ms()):
             raise NotSignedIn("This token or link is not valid for this study, or no longer is.")
         return credential.actor

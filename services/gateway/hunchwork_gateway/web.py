@@ -28,12 +28,12 @@ def address_of(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     body = b""
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise HTTPException(413, f"A request may hold up to {MAX_BODY_BYTES // 1024} KB.")
+        if len(body) > limit:
+            raise HTTPException(413, f"A request may hold up to {limit // 1024} KB.")
     return body
 
 

@@ -68,7 +68,9 @@ HANDLERS: dict[type[Event], Handler] = {
     events.ParticipantReturned: Handler(tasks.admits_return, tasks.come_back),
     events.LabelAgreed: Handler(examples.admits_count, examples.agree, is_model_input=True),
     events.RoundDiscarded: Handler(examples.admits_count, examples.discard),
-    events.ExampleRetired: Handler(examples.admits_retirement, examples.retire, is_model_input=True),
+    events.ExampleRetired: Handler(
+        examples.admits_retirement, examples.retire, is_model_input=True, is_audited=True
+    ),
     events.QuestionUnanswerable: Handler(examples.admits_giving_up, examples.give_up),
     events.StudyFinished: Handler(examples.admits_ending, examples.finish),
     events.StudyFileServed: Handler(definitions.admits_file, definitions.note_file),
@@ -168,6 +170,7 @@ class Studies:
             self.running[event.study] = Study(
                 event.study, event.rules, position=position, input_position=position, last_input=event.id
             )
+            self.running[event.study].audit.append(event)
         else:
             HANDLERS[type(event)].apply(self, event)
         return True

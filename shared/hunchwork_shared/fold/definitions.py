@@ -77,7 +77,7 @@ def admits_file(study: Study, event: StudyFileServed) -> bool:
 
 
 def note_file(study: Study, event: StudyFileServed) -> None:
-    study.file_digest = event.digest
+    study.file_digest, study.file_parts = event.digest, event.parts
 
 
 def admits_restore(study: Study, event: RestoreStarted | RestoreFinished) -> bool:
@@ -121,8 +121,14 @@ def answers_lost(study: Study, edited: Question, ever: bool = False) -> list[int
     """The ledger entries that would mean something else, or be impossible, after the edit."""
     column, values = study.columns[edited.id], study.ledger.values
     same = changed_key(column.question, edited) is None
+    low, high = (
+        -math.inf if edited.min is None else edited.min,
+        math.inf if edited.max is None else edited.max,
+    )
+    if same and (edited.min, edited.max) == (column.question.min, column.question.max):
+        return []
     entries = study.ledger.answers_to(column.index, ever)
-    return [entry for entry in entries if not (same and _passes(edited.check, values[entry]))]
+    return [entry for entry in entries if not (same and low <= values[entry] <= high)]
 
 
 def changed_key(before: Question, after: Question) -> str | None:
@@ -137,8 +143,8 @@ def changed_key(before: Question, after: Question) -> str | None:
     return next((key for key, same in unchanged.items() if not same), None)
 
 
-def _passes(check: Callable[..., bool | None], subject: object) -> bool:
+def _passes(check: Callable[[str], bool], labelled: str) -> bool:
     try:
-        return check(subject) is not False
+        return check(labelled)
     except Invalid:
         return False

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
 
-from hunchwork_gateway.ownership import MAX_REASON_LENGTH, Ownership
+from hunchwork_gateway.ownership import Ownership, access
+from hunchwork_gateway.ownership.roles import MAX_REASON_LENGTH
 from hunchwork_gateway.pages.browser import keep_token, number_in, read_form, token_of
 from hunchwork_gateway.pages.joining import invitation_path
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
@@ -48,7 +49,7 @@ async def decide(request: Request, study: str) -> Response:
 async def invite(request: Request, study: str) -> Response:
     owner, form = await _owner(request, study), await read_form(request)
     try:
-        invitations = await owner.invite(int(number_in(form, "count", "People") or 0))
+        invitations = await access.invite(owner, int(number_in(form, "count", "People") or 0))
     except HunchworkError as error:
         return _owner_page(request, owner, error)
     site = str(request.base_url).rstrip("/")
