@@ -34,3 +34,11 @@ class Halted(HunchworkError):
 
 class Phrase(str):
     """A value of an error that is the product's own wording, and so is translated with it."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, **values: object) -> "Phrase":
+        phrase = super().__new__(cls, template.format(**values) if values else template)
+        phrase.template, phrase.values = template, values
+        return phrase

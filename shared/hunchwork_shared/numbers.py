@@ -62,9 +62,17 @@ def parse_number(text: str) -> float:
             return with_comma
         if not text.strip():
             raise Invalid("Type a number, such as 12 or 3.5.")
-        raise Invalid(f"{text.strip()[:40]!r} is not a number. Type digits only, such as 12 or 3.5.")
+        raise Invalid(
+            "{text!r} is not a number. Type digits only, such as 12 or 3.5.", text=text.strip()[:40]
+        )
     if with_comma not in (None, with_point) and "," in text.translate(_LOOKALIKES):
-        raise Invalid(f"{ambiguity(text, with_point, with_comma or 0)}. Type the one that you mean.")
+        low, high = sorted((with_point, with_comma or 0), key=abs)
+        raise Invalid(
+            "{text!r} could mean {high:.15g} or {low:.15g}. Type the one that you mean.",
+            text=text.strip(),
+            high=high,
+            low=low,
+        )
     return with_point
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from hunchwork_shared.errors import Invalid
+from hunchwork_shared.errors import Invalid, Phrase
 from hunchwork_shared.formula import parse_formula
 from hunchwork_shared.questions import Label, Question, check_bounds, check_number
 
@@ -50,7 +50,7 @@ class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         for field in self.fields:
             value = given.get(field.id, field.default)
             if value is None:
-                raise Invalid(f"{field.title} is missing.")
+                raise Invalid("{name} is missing.", name=field.title)
             check_number(field.title, value, field.min, field.max)
             values[field.id] = value
         return parse_formula(self.formula, self.field_ids)(values)
@@ -105,7 +105,7 @@ class Outcome(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def check(self, value: float) -> None:
         if self.type == "yes_no" and value not in (0, 1):
-            raise Invalid(f"{self.name} must be 0 (no) or 1 (yes), not {value:.15g}.")
+            raise Invalid("{name} must be 0 (no) or 1 (yes), not {value:.15g}.", name=self.name, value=value)
         check_number(self.name, value, self.min, self.max)
 
     def from_fields(self, fields: Mapping[str, float]) -> float:
@@ -113,21 +113,26 @@ class Outcome(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             if fields and fields.keys() <= form.field_ids:
                 return float(f"{form.compute(fields):.6g}")
         if not self.forms:
-            raise Invalid(f"{self.name} is not worked out from fields in this study.")
+            raise Invalid("{name} is not worked out from fields in this study.", name=self.name)
         choices = "; or ".join(", ".join(field.id for field in form.fields) for form in self.forms)
-        raise Invalid(f"Give the fields of one form: {choices}.")
+        raise Invalid("Give the fields of one form: {choices}.", choices=choices)
 
     def from_readings(self, readings: Mapping[str, float]) -> float:
         if self.series is None:
-            raise Invalid(f"{self.name} is not a dated series in this study.")
+            raise Invalid("{name} is not a dated series in this study.", name=self.name)
+        every = Phrase("month") if self.series.every == "month" else Phrase("day")
         if not readings:
-            raise Invalid(f"Give a reading for at least one {self.series.every}.")
+            raise Invalid("Give a reading for at least one {every}.", every=every)
         periods = self.series.periods
         for period, reading in readings.items():
             if period not in periods:
-                window = f"{periods[0]} to {periods[-1]}"
-                raise Invalid(f"This study takes a reading for each {self.series.every} from {window}.")
-            check_number(f"The reading for {period}", reading, self.min, self.max)
+                raise Invalid(
+                    "This study takes a reading for each {every} from {first} to {last}.",
+                    every=every,
+                    first=periods[0],
+                    last=periods[-1],
+                )
+            check_number(Phrase("The reading for {period}", period=period), reading, self.min, self.max)
         # Rounding in the sum must not carry the mean past a bound that every reading meets.
         values = readings.values()
         return min(max(sum(values) / len(values), min(values)), max(values))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from hunchwork_shared.errors import Invalid
+from hunchwork_shared.errors import Invalid, Phrase
 
 QuestionType = Literal["yes_no", "likert", "number", "choice"]
 
@@ -69,12 +69,16 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
         """Raise Invalid, with the reason, unless `value` is a possible answer."""
         levels = self.levels
         if levels is None:
-            check_number("The answer", value, self.min, self.max)
+            check_number(Phrase("The answer"), value, self.min, self.max)
         elif value % 1 or not levels.start <= value < levels.stop:
-            allowed = f"a whole number from {levels[0]} to {levels[-1]}"
             if self.type == "yes_no":
-                allowed = "0 (no) or 1 (yes)"
-            raise Invalid(f"The answer must be {allowed}, not {value:.15g}.")
+                raise Invalid("The answer must be 0 (no) or 1 (yes), not {value:.15g}.", value=value)
+            raise Invalid(
+                "The answer must be a whole number from {low} to {high}, not {value:.15g}.",
+                low=levels[0],
+                high=levels[-1],
+                value=value,
+            )
 
 
 def check_bounds(low: float | None, high: float | None) -> None:
@@ -89,13 +93,14 @@ def check_number(name: str, value: float, low: float | None, high: float | None)
     """Raise Invalid unless `value` lies within the bounds that are given."""
     if (low is None or value >= low) and (high is None or value <= high):
         if not abs(value) <= LARGEST_NUMBER:
-            raise Invalid(f"{name} is too large: the limit is {LARGEST_NUMBER:g}.")
+            raise Invalid("{name} is too large: the limit is {limit:g}.", name=name, limit=LARGEST_NUMBER)
         return
-    if low is not None and high is not None:
-        allowed = f"between {low:.15g} and {high:.15g}"
-    else:
-        allowed = f"at least {low:.15g}" if low is not None else f"at most {high:.15g}"
-    raise Invalid(f"{name} must be {allowed}, not {value:.15g}.")
+    values = {"name": name, "low": low, "high": high, "value": value}
+    if high is None:
+        raise Invalid("{name} must be at least {low:.15g}, not {value:.15g}.", **values)
+    if low is None:
+        raise Invalid("{name} must be at most {high:.15g}, not {value:.15g}.", **values)
+    raise Invalid("{name} must be between {low:.15g} and {high:.15g}, not {value:.15g}.", **values)
 
 
 def plain(text: str) -> str:

@@ -4,10 +4,16 @@ If a figure moved with each answer, watching it would show that answer. So chang
 five people have made some, and then only the questions that five people have replied to move on.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 FEWEST_PEOPLE = 5
+
+
+def coarse_digits(spread: float) -> int:
+    """The decimal places at which 3 to 30 steps span the spread, so that a figure is nobody's own value."""
+    return -math.floor(math.log10(max(spread, 1e-12) / 3))
 
 
 @dataclass(slots=True)
@@ -15,6 +21,8 @@ class Release:
     # By column: the ledger entries below this index are released.
     until: dict[int, int] = field(default_factory=dict)
     labels: dict[str, float] = field(default_factory=dict)
+    # The length of the ledger when each label was released. An imported one has none.
+    labelled_at: dict[str, int] = field(default_factory=dict)
     # Rises whenever the released data changes.
     number: int = 0
     _people: set[str] = field(default_factory=set)
@@ -46,6 +54,7 @@ class Release:
 
     def drop_label(self, participant: str) -> None:
         self.labels.pop(participant, None)
+        self.labelled_at.pop(participant, None)
         self._held_labels.pop(participant, None)
         self.number += 1
 
@@ -58,6 +67,8 @@ class Release:
             self.pass_answer(column, entries)
         if has_labels:
             self.labels |= self._held_labels
+            for each in self._held_labels:
+                self.labelled_at.setdefault(each, entries)
             self._held_labels.clear()
         self._people.clear()
         self.number += 1

@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["signal", "no_signal", "too_little_data"]
-QuestionStatus = Literal["used", "too_few_answers", "not_chosen", "pruned", "dominant"]
+# "withheld" is for a survey's public result only: the figures would say too much about a few people.
+QuestionStatus = Literal["used", "too_few_answers", "not_chosen", "pruned", "dominant", "withheld"]
 
 
 class Skill(Struct, frozen=True, kw_only=True):

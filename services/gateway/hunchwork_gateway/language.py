@@ -68,10 +68,8 @@ def lookup_plural(one: str, many: str, number: int) -> str:
 class _Filler(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         match value:
-            case HunchworkError():
+            case HunchworkError() | Phrase():
                 return sentence(value)
-            case Phrase():
-                return lookup(value)
             case float() | int() if format_spec:
                 return _with_local_mark(format(value, format_spec))
         return format(value, format_spec)
@@ -86,7 +84,7 @@ def ngettext(one: str, many: str, number: int, /, **values: object) -> str:
     return _Filler().format(lookup_plural(one, many, number), num=whole(number), **values)
 
 
-def sentence(error: HunchworkError) -> str:
+def sentence(error: HunchworkError | Phrase) -> str:
     return _(error.template, **error.values)
 
 

@@ -9,8 +9,8 @@ from hunchwork_shared.errors import HunchworkError
 
 
 class TooFast(HunchworkError):
-    def __init__(self, message: str, retry_after_s: int) -> None:
-        super().__init__(message)
+    def __init__(self, template: str, retry_after_s: int, **values: object) -> None:
+        super().__init__(template, **values)
         self.retry_after_s = retry_after_s
 
 
@@ -40,5 +40,10 @@ class Allowance:
             self._window_ends_s = now_s + self._window_s
         if self._spent[caller] >= self._limit:
             wait_s = math.ceil(self._window_ends_s - now_s)
-            raise TooFast(f"Too many {self._what}. Try again in {math.ceil(wait_s / 60)} min.", wait_s)
+            raise TooFast(
+                "Too many {what}. Try again in {minutes} min.",
+                wait_s,
+                what=self._what,
+                minutes=math.ceil(wait_s / 60),
+            )
         self._spent[caller] += 1

@@ -123,4 +123,4 @@ def _admits_ruling(study: Study, proposal_id: str, in_round: Round, ruled: Statu
         return False
     if status == "pending" or (status == "held" and in_round == "review"):
         return True
-    raise Conflict(f"This proposal has already been {status}.")
+    raise Conflict("This proposal has already been {status}.", status=status)

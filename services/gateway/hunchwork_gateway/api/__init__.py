@@ -1,5 +1,5 @@
 """The HTTP API. docs/api.md describes it."""
 
-from hunchwork_gateway.api import owner, participant, public
+from hunchwork_gateway.api import account, owner, participant, public
 
-ROUTERS = (participant.router, public.router, owner.router)
+ROUTERS = (participant.router, account.router, public.router, owner.router)

@@ -7,13 +7,22 @@ from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
 from hunchwork_gateway.gateway import Progress
-from hunchwork_gateway.participation import Membership, Participation, in_panel, in_survey, join, take_part
+from hunchwork_gateway.participation import (
+    Membership,
+    Participation,
+    completion_code,
+    in_panel,
+    in_survey,
+    join,
+    take_part,
+)
+from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_gateway.participation.survey import OwnPrediction, SurveyParticipation
 from hunchwork_gateway.participation.tasks import Task
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.examples import Example
-from hunchwork_shared.questions import Question
+from hunchwork_shared.questions import Label, Question
 from hunchwork_shared.study import Ruling, Status
 
 router = APIRouter(prefix=STUDY, tags=["participant"])
@@ -22,6 +31,11 @@ router = APIRouter(prefix=STUDY, tags=["participant"])
 class Joining(Struct, forbid_unknown_fields=True):
     consent: bool
     invitation: str | None = None
+    # Your answers to the study's `eligibility` questions, in their order.
+    eligibility: Annotated[list[bool], Meta(max_length=20)] = []
+    recruitment_id: Annotated[str, Meta(max_length=MAX_CONTACT_LENGTH)] | None = None
+    # The model's name, if you are an AI agent.
+    agent: Label | None = None
     simulated: bool = False
 
 
@@ -81,14 +95,16 @@ class Me(Struct):
     skipped: list[str]
     proposals: list[Fate]
     prediction: OwnPrediction | None
+    owes_consent: bool
+    completion_code: str | None
 
 
-async def _writer(request: Request, study: str) -> Participation:
+async def writer(request: Request, study: str) -> Participation:
     return await take_part(gateway_of(request), study, bearer(request))
 
 
-async def _reader(request: Request, study: str) -> Participation:
-    me = await _writer(request, study)
+async def reader(request: Request, study: str) -> Participation:
+    me = await writer(request, study)
     await me.refresh()
     return me
 
@@ -97,7 +113,7 @@ async def _reader(request: Request, study: str) -> Participation:
 @router.post("/me/answers", openapi_extra=documented(AfterAnswer, Answer))
 async def answer(request: Request, study: str) -> Response:
     """Answer or skip a task. Sending the same again counts once."""
-    me = await _writer(request, study)
+    me = await writer(request, study)
     given = await body(request, Answer)
     await me.reply(given.task, given.value, given.source)
     return reply(AfterAnswer(me.next_task(), me.prediction()))
@@ -113,7 +129,15 @@ async def join_study(request: Request, study: str) -> Response:
     address = address_of(request)
     return reply(
         await join(
-            gateway, joined, address, "api", invitation=joining.invitation, simulated=joining.simulated
+            gateway,
+            joined,
+            address,
+            "api",
+            invitation=joining.invitation,
+            eligibility=joining.eligibility,
+            recruitment_id=joining.recruitment_id,
+            agent=joining.agent,
+            simulated=joining.simulated,
         )
     )
 
@@ -121,7 +145,7 @@ async def join_study(request: Request, study: str) -> Response:
 @router.put("/me/outcome", openapi_extra=documented(Me, OutcomeReport))
 async def report_outcome(request: Request, study: str) -> Response:
     """Give or correct your outcome. Readings are added to those already given; null removes one."""
-    me = in_survey(await _writer(request, study))
+    me = in_survey(await writer(request, study))
     match await body(request, OutcomeReport):
         case OutcomeReport(float() | bool() as value, None, None):
             await me.report_value(float(value))
@@ -136,20 +160,20 @@ async def report_outcome(request: Request, study: str) -> Response:
 
 @router.get("/me/next", openapi_extra=documented(Next))
 async def next_task(request: Request, study: str) -> Response:
-    me = await _reader(request, study)
+    me = await reader(request, study)
     return reply(Next(me.next_task(), gateway_of(request).progress(me.study)))
 
 
 @router.get("/me/tasks/{name}", openapi_extra=documented(Next))
 async def fresh_task(request: Request, study: str, name: str) -> Response:
     """A fresh task with which to change an answer, given its key in `GET /me`."""
-    return reply(Next((await _reader(request, study)).task_for(name)))
+    return reply(Next((await reader(request, study)).task_for(name)))
 
 
 @router.post("/me/proposals", openapi_extra=documented(Fate, Proposal))
 async def propose(request: Request, study: str) -> Response:
     """Propose a question."""
-    me = await _writer(request, study)
+    me = await writer(request, study)
     proposal = await body(request, Proposal)
     draft = Question(**{name: getattr(proposal, name) for name in Question.__struct_fields__})
     proposal_id = await me.propose(draft, proposal.answer, proposal.task)
@@ -159,7 +183,7 @@ async def propose(request: Request, study: str) -> Response:
 @router.post("/me/examples", openapi_extra=documented(Fate, ExampleProposal))
 async def propose_example(request: Request, study: str) -> Response:
     """Propose an example to a panel, with the evidence for its label and a source."""
-    me = in_panel(await _writer(request, study))
+    me = in_panel(await writer(request, study))
     proposal = await body(request, ExampleProposal)
     draft = Example(description=proposal.description, evidence=proposal.evidence, source=proposal.source)
     proposal_id = await me.propose_example(draft, proposal.task)
@@ -168,12 +192,12 @@ async def propose_example(request: Request, study: str) -> Response:
 
 @router.get("/me/proposals/{proposal}", openapi_extra=documented(Fate))
 async def proposal_fate(request: Request, study: str, proposal: str) -> Response:
-    return reply(Fate.of(proposal, (await _reader(request, study)).ruling(proposal)))
+    return reply(Fate.of(proposal, (await reader(request, study)).ruling(proposal)))
 
 
 @router.get("/me", openapi_extra=documented(Me))
 async def own_data(request: Request, study: str) -> Response:
-    return reply(_me(await _reader(request, study)))
+    return reply(_me(await reader(request, study)))
 
 
 def _me(me: Participation) -> Me:
@@ -190,6 +214,8 @@ def _me(me: Participation) -> Me:
         skipped=[name for name, (_, value) in replies.items() if value is None],
         proposals=[Fate.of(item.id, ruling) for item, ruling in me.proposals()],
         prediction=me.prediction(),
+        owes_consent=me.study.owes_consent(me.participant),
+        completion_code=completion_code(me),
     )
 
 

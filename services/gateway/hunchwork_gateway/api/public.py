@@ -2,15 +2,20 @@
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hunchwork_gateway.api.wire import STUDY, bearer, documented, reply
+from hunchwork_gateway.board import Hunch, best_hunches
 from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.panel_table import TableRow, finished_table
 from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.examples import Example
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Result
+from hunchwork_shared.snapshots import PublicFigures
+from hunchwork_shared.study import Study
 
 router = APIRouter(tags=["public"])
 
@@ -25,7 +30,10 @@ class Overview(Struct):
     kind: str
     title: str
     description: str
+    status: StudyStatus
     consent: str
+    eligibility: list[str]
+    support_url: str | None
     outcome: Outcome
     questions: list[Question]
     targets: list[Example]
@@ -51,7 +59,10 @@ async def overview(request: Request, study: str) -> Response:
             kind=rules.kind,
             title=rules.title,
             description=rules.description,
+            status=shown.status,
             consent=rules.consent,
+            eligibility=[requirement.text for requirement in rules.eligibility],
+            support_url=rules.support_url,
             outcome=rules.outcome,
             questions=[column.question for column in shown.open_columns()],
             targets=shown.panel.targets(),
@@ -64,16 +75,31 @@ async def overview(request: Request, study: str) -> Response:
 @router.get(STUDY + "/model", openapi_extra=documented(Result, signed_in=False))
 async def model(request: Request, study: str) -> Response:
     """The latest result. Until the first fit it has no examples."""
-    gateway = gateway_of(request)
-    shown = await gateway.study(study)
-    await gateway.require_may_see_results(shown, bearer(request))
-    return reply(gateway.result(shown))
+    return reply(gateway_of(request).result(await _with_results(request, study)))
+
+
+@router.get(STUDY + "/figures", openapi_extra=documented(PublicFigures, signed_in=False))
+async def figures(request: Request, study: str) -> Response:
+    """The size of the crowd and, in a survey that gives feedback, how each outcome band answered."""
+    shown = await _with_results(request, study)
+    public = gateway_of(request).figures(shown)
+    return reply(public if shown.rules.feedback else replace(public, bands=[], questions={}))
+
+
+@router.get(STUDY + "/board", openapi_extra=documented(list[Hunch], signed_in=False))
+async def board(request: Request, study: str) -> Response:
+    """The crowd's best questions."""
+    return reply(best_hunches(gateway_of(request), await _with_results(request, study)))
 
 
 @router.get(STUDY + "/table", openapi_extra=documented(list[TableRow], signed_in=False))
 async def table(request: Request, study: str) -> Response:
     """A finished panel's examples, labels and answers."""
+    return reply(finished_table(gateway_of(request), await _with_results(request, study)))
+
+
+async def _with_results(request: Request, study: str) -> Study:
     gateway = gateway_of(request)
     shown = await gateway.study(study)
     await gateway.require_may_see_results(shown, bearer(request))
-    return reply(finished_table(gateway, shown))
+    return shown

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
+from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_gateway.participation.panel import PanelParticipation
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_shared.authors import Author, digest
@@ -36,10 +37,12 @@ async def join(
     """Call it once they have consented. `eligibility` holds their answers to the study's requirements."""
     gateway.joins.spend(address)
     _require_eligible(study, eligibility)
+    if recruitment_id and len(recruitment_id) > MAX_CONTACT_LENGTH:
+        raise Invalid("This address or id is too long.")
     # One personal invitation is one person, however often it is used: nobody can be a panel by themself.
     is_personal = await check_invitation(gateway, study, invitation) == INVITED
     origin = invitation if is_personal else gateway.new_token()
-    membership = Membership("p" + digest(f"participant/{origin}")[:16], gateway.new_token())
+    membership = Membership(_participant_id(origin), gateway.new_token())
     author = Author(study.id, membership.participant, gateway.now_ms())
     if recruitment_id:
         await gateway.replica.sync(study.id)
@@ -52,6 +55,27 @@ async def join(
     if recruitment_id:
         await participation_of(gateway, study, author.actor).give_contact("recruitment", recruitment_id)
     return membership
+
+
+def _participant_id(origin: str | None) -> str:
+    return "p" + digest(f"participant/{origin}")[:16]
+
+
+def invitee(study: Study, invitation: str) -> str | None:
+    """Whoever has already joined with this invitation, which the caller has found to be a personal one."""
+    participant_id = _participant_id(invitation)
+    return participant_id if participant_id in study.participants else None
+
+
+def completion_code(me: Participation) -> str | None:
+    """For a recruited person, once they have replied enough or nothing is left to ask them."""
+    study, recruitment = me.study, me.study.rules.recruitment
+    if recruitment is None or study.owes_outcome(me.participant):
+        return None
+    replies = len(me.replies())
+    is_over = study.panel.ending if isinstance(me, PanelParticipation) else me.next_task() is None
+    is_done = replies >= recruitment.replies or is_over or (replies and study.status == "closed")
+    return recruitment.completion_code if is_done else None
 
 
 def _require_eligible(study: Study, answers: Sequence[bool]) -> None:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from hunchwork_gateway.gateway import Gateway
-from hunchwork_shared.authors import Author
+from hunchwork_shared.authors import Author, digest
 from hunchwork_shared.errors import Invalid, NotFound
 from hunchwork_shared.events import Channel, Event
 from hunchwork_shared.examples import Example
@@ -43,6 +43,10 @@ class CommonParticipation:
         token = self._gateway.new_token()
         await self._gateway.replica.record(self._author().holds_token(token))
         return token
+
+    async def sign_out(self) -> None:
+        """Revoke the token that they came with. Their other devices and private links still work."""
+        await self._gateway.replica.record(self._author().revokes(digest(self._secret)))
 
     @property
     def is_credited(self) -> bool:

@@ -94,7 +94,7 @@ class PanelParticipation(CommonParticipation):
         sources = self.study.rules.panel.sources
         cited = next((each for each in sources if source and plain(each) == plain(source)), None)
         if source and not cited:
-            raise Invalid(f"The source must be one of: {', '.join(sources)}.")
+            raise Invalid("The source must be one of: {sources}.", sources=", ".join(sources))
         return cited
 
     def _shown(self, task: Assignment) -> Task:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hunchwork_gateway.participation.common import CommonParticipation
 from hunchwork_gateway.participation.tasks import Task, Typed, code_of, parse_task
 from hunchwork_gateway.routing import next_question
+from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import digest
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, Invalid
@@ -62,10 +63,14 @@ class SurveyParticipation(CommonParticipation):
     def may_change(self, question_id: str) -> bool:
         return not self.study.column(question_id).question.retired
 
-    def prediction(self) -> OwnPrediction | None:
+    def predictor(self) -> AdditiveModel | None:
         model = self._gateway.published.get(self.study.id, Model)
-        predictor = model.predictors[bucket_of(self.participant.id)] if model else None
-        if predictor is None or not self.study.rules.feedback:
+        return (
+            model.predictors[bucket_of(self.participant.id)] if model and self.study.rules.feedback else None
+        )
+
+    def prediction(self) -> OwnPrediction | None:
+        if (predictor := self.predictor()) is None:
             return None
         return OwnPrediction(predictor.predict(self.study.answers(self.participant).items()), self.outcome)
 

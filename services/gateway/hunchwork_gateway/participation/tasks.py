@@ -41,4 +41,6 @@ def code_of(question: Question, typed: Typed) -> float:
     for code, option in enumerate(question.options, start=1):
         if plain(option) == plain(typed):
             return float(code)
-    raise Invalid(f"The answer must be {'one of the options' if question.options else 'a number'}.")
+    if question.options:
+        raise Invalid("The answer must be one of the options.")
+    raise Invalid("The answer must be a number.")
