@@ -47,7 +47,7 @@ def create_server(client: Client) -> MCPServer:
 
     @server.tool(annotations=_ADDS)
     def join(model: str, eligibility: list[bool] | None = None) -> str:
-        """Join, or come back, as an agent. `model` is your model's name; `eligibility` answers the requirements."""
+        """Join or come back. `model` is your model's name; `eligibility` answers the requirements."""
 
         def joined() -> object:
             join_as_agent(client, model, eligibility)
