@@ -88,7 +88,18 @@ def test_a_plan_that_cannot_be_run_is_refused_with_the_reason(table, options, re
 
 
 def test_a_table_too_small_to_hold_rows_back_is_refused(tmp_path):
-    assert "needs 12 rows with an outcome" in simulate(write_table(tmp_path / "tiny.csv", rows=11)).stderr
+    assert (
+        "needs 12 different rows with an outcome"
+        in simulate(write_table(tmp_path / "tiny.csv", rows=11)).stderr
+    )
+
+
+def test_copied_rows_and_rows_without_an_outcome_are_left_out(table, tmp_path):
+    header, *rows = (tmp_path / "table.csv").read_text().splitlines()
+    (tmp_path / "padded.csv").write_text("\n".join([header, *rows, ",5,1,0,3", *rows]))
+    options = "--looks", "1", "--json"
+    padded = json.loads(simulate(str(tmp_path / "padded.csv"), *options).stdout)
+    assert padded == json.loads(simulate(table, *options).stdout)
 
 
 def test_help_loads_nothing_heavy():

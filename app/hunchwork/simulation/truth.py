@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hunchwork_modeler.engine.copies import first_copies
 from hunchwork_modeler.engine.extremes import label_limits
 from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.errors import Invalid
@@ -29,16 +30,16 @@ class Truth:
         if not self.questions:
             raise Invalid("The table has no column that could be asked as a question.")
         if (rows := len(self.outcomes)) < FEWEST_ROWS:
-            raise Invalid(f"A simulation needs {FEWEST_ROWS} rows with an outcome, and the table has {rows}.")
+            raise Invalid(f"A simulation needs {FEWEST_ROWS} different rows with an outcome, not {rows}.")
         if self.outcomes.min() == self.outcomes.max():
             raise Invalid("Every row has the same outcome, so there is nothing to predict.")
 
     @classmethod
     def of(cls, table: WideTable) -> "Truth":
-        known = ~np.isnan(table.outcomes)
-        asked = [at for at, question in enumerate(table.questions) if not question.retired]
-        questions = [table.questions[at] for at in asked]
-        return cls(table.outcome_question, table.outcomes[known], questions, table.values[known][:, asked])
+        """Copies of a row count once, or a held-back row could be one that the study has seen."""
+        first = first_copies([str(row) for row in range(len(table.outcomes))], table.values, table.outcomes)
+        rows = (first == np.arange(len(first))) & ~np.isnan(table.outcomes)
+        return cls(table.outcome_question, table.outcomes[rows], table.questions, table.values[rows])
 
     @property
     def study_outcome(self) -> Outcome:
