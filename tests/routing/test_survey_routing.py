@@ -9,11 +9,14 @@ import pytest
 from msgspec.structs import replace
 from scipy.stats import chisquare, spearmanr
 
+from hunchwork.simulation.deployment import STUDY_ID, deploy
 from hunchwork_gateway.routing import next_question
 from hunchwork_scheduler import survey
+from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_scheduler.survey import route
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Participant
+from hunchwork_shared.study_file import parse_study
 from tests.studies.builders import History, author
 
 HEAD = 'id = "bmi"\nkind = "survey"\ntitle = "Routing"\n[outcome]\nname = "BMI"\nask = "later"\n'
@@ -169,6 +172,19 @@ def test_people_are_shown_fewer_as_questions_approach_them_in_number(questions, 
     for number in range(people):
         history.join(f"p{number}", q0=1.0)
     assert len(shown(history.study, route(history.study))) == expected
+
+
+async def test_someone_who_has_been_shown_their_share_can_still_change_an_answer():
+    file = replace(parse_study(study_file([f"q{n}" for n in range(30)])), id=STUDY_ID)
+    async with deploy(file, seed=0) as deployment:
+        await deployment.step(SCHEDULER)
+        me = await deployment.join()
+        while task := me.next_task():
+            await me.reply(task.id, 1)
+        first = next(iter(me.participant.entries))
+        await me.reply(me.task_for(first).id, 2)
+        assert list(deployment.study.answers(me.participant).values()) == [2] + [1] * 19
+        assert me.next_task() is None
 
 
 def test_core_questions_come_first_in_order_and_are_outside_the_limit():
