@@ -76,11 +76,13 @@ def liars(seeds: int) -> None:
 
 
 def push(seeds: int) -> None:
-    moves = []
+    moves, pruned = [], 0
     for _, truth, plan in panels(seeds, people=30, examples=30, looks=3):
-        clean = run(truth, plan).panel.targets[0]
+        honest = run(truth, plan).panel
+        clean, pruned = honest.targets[0], pruned + honest.honest_pruned
         pushed = [run(truth, plan, liars=LIARS, lie="targets", push=size).panel.targets[0] for size in PUSHES]
         moves.append([abs(each.value - clean.value) / ((clean.high - clean.low) / 2) for each in pushed])
+    print(f"With no liars, {pruned} of {30 * len(moves)} people are pruned.")
     print(f"How far one target's prediction moves, in clean half-widths, over {len(moves)} panels")
     for size, moved in zip(PUSHES, np.transpose(moves), strict=True):
         print(
