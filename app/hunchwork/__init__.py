@@ -4,13 +4,15 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hunchwork.analysis.replaying import Replay, replay, verify
     from hunchwork.client import Client, RequestError
     from hunchwork_modeler.estimator import CrowdRegressor
 
-__all__ = ["Client", "CrowdRegressor", "RequestError"]
+__all__ = ["Client", "CrowdRegressor", "Replay", "RequestError", "replay", "verify"]
 
 # Imported on first use: scikit-learn alone takes a second, and `hunchwork --help` passes through here.
 _HOMES = {
+    **dict.fromkeys(("Replay", "replay", "verify"), "hunchwork.analysis.replaying"),
     "Client": "hunchwork.client",
     "RequestError": "hunchwork.client",
     "CrowdRegressor": "hunchwork_modeler.estimator",

@@ -4,10 +4,12 @@ import click
 
 from hunchwork.commands.agents import agent, mcp
 from hunchwork.commands.demo import demo
+from hunchwork.commands.export import export
 from hunchwork.commands.fit import fit
 from hunchwork.commands.import_ import import_
 from hunchwork.commands.init import init
 from hunchwork.commands.links import invite, login
+from hunchwork.commands.replay import replay
 from hunchwork.commands.serve import run, serve
 from hunchwork.commands.simulate import simulate
 from hunchwork_shared.errors import HunchworkError
@@ -28,7 +30,8 @@ def _first_cause(error: Exception) -> Exception:
 
 
 @click.group(
-    cls=PlainErrors, commands=[agent, demo, fit, import_, init, invite, login, mcp, run, serve, simulate]
+    cls=PlainErrors,
+    commands=[agent, demo, export, fit, import_, init, invite, login, mcp, replay, run, serve, simulate],
 )
 @click.version_option(package_name="hunchwork")
 def main() -> None:

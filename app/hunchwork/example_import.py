@@ -14,9 +14,11 @@ from hunchwork_shared.tables.grid import naming, read_grid
 from hunchwork_shared.tables.wide import WideTable
 
 TEXT_COLUMNS = ("description", "evidence", "source")
+# As an export marks the rows that have no label.
+NOT_LABELLED = ("target", "retired")
 
 
-def example_events(path: Path, study: Study, table: WideTable) -> list[Event]:
+def example_events(path: Path, study: Study, table: WideTable, sheet: str | None = None) -> list[Event]:
     """An example is named by its description and label, so importing it again changes nothing."""
     if study.panel.ending:
         raise Conflict("The study has finished. Nothing was imported.")
@@ -30,10 +32,10 @@ def example_events(path: Path, study: Study, table: WideTable) -> list[Event]:
         if each.id not in study.columns
     ]
     known = set(study.panel.rows)
-    for (line, description), label, values in zip(
-        _descriptions(path, table), table.outcomes.tolist(), table.values.tolist(), strict=True
+    for (line, description, status), label, values in zip(
+        _descriptions(path, table, sheet), table.outcomes.tolist(), table.values.tolist(), strict=True
     ):
-        if not description and math.isnan(label):
+        if math.isnan(label) and (not description or status in NOT_LABELLED):
             continue
         if not 0 < len(description) <= MAX_DESCRIPTION_LENGTH or math.isnan(label):
             raise Invalid(
@@ -49,11 +51,18 @@ def example_events(path: Path, study: Study, table: WideTable) -> list[Event]:
     return events
 
 
-def _descriptions(path: Path, table: WideTable) -> list[tuple[int, str]]:
+def _descriptions(path: Path, table: WideTable, sheet: str | None) -> list[tuple[int, str, str]]:
+    """Each row's line, description and status."""
     with naming(path):
-        grid = read_grid(path, [table.outcome], subheadings=True, footers=True)
+        grid = read_grid(path, [table.outcome], sheet=sheet, subheadings=True, footers=True)
         column = grid.find(["description"])
         if column is None:
             raise Invalid("A panel's examples need a column named description. Nothing was imported.")
-    texts = dict(zip(column.rows.tolist(), column.texts(), strict=True))
-    return [(line, texts.get(row, "").strip()) for row, line in enumerate(grid.lines.tolist())]
+    texts, statuses = (
+        dict(zip(each.rows.tolist(), each.texts(), strict=True)) if each else {}
+        for each in (column, grid.find(["status"]))
+    )
+    return [
+        (line, texts.get(row, "").strip(), statuses.get(row, ""))
+        for row, line in enumerate(grid.lines.tolist())
+    ]

@@ -29,12 +29,14 @@ class Row:
     refused: dict[int, float] = field(default_factory=dict)
 
 
-def read_for_study(path: Path, study: Study, outcome_column: str | None, codebook: Path | None) -> WideTable:
+def read_for_study(
+    path: Path, study: Study, outcome_column: str | None, codebook: Path | None, sheet: str | None = None
+) -> WideTable:
     require_open(study)
     outcome = study.rules.outcome
     names = outcome_column or [outcome.name, *outcome.aliases, study.id]
     known = [column.question for column in study.columns.values()]
-    table = read_wide(path, names, codebook, known, outcome_bounds=(outcome.min, outcome.max))
+    table = read_wide(path, names, codebook, known, outcome_bounds=(outcome.min, outcome.max), sheet=sheet)
     for row in np.flatnonzero(~np.isnan(table.outcomes)).tolist():
         try:
             outcome.check(float(table.outcomes[row]))

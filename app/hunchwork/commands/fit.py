@@ -1,12 +1,12 @@
 """`hunchwork fit`."""
 
-import sys
 from pathlib import Path
 from typing import get_args
 
 import click
 
 from hunchwork.commands.options import A_FILE
+from hunchwork.commands.printing import echo_text
 from hunchwork_shared.model_settings import ModelName, ModelSettings
 
 _DEFAULTS = ModelSettings()
@@ -83,10 +83,4 @@ def fit(
             seed=seed,
         )
         result = run_cycle(table, settings, regressor=regressor, progress=progress).result
-    if as_json:
-        click.echo(as_json_bytes(result, given))
-    else:
-        # Redirected output on Windows has a code page that lacks some of the report's characters.
-        text = as_plain_text(result, given, confidence).replace("−", "-")
-        encoding = sys.stdout.encoding or "utf-8"
-        click.echo(text.encode(encoding, "replace").decode(encoding))
+    echo_text(as_json_bytes(result, given) if as_json else as_plain_text(result, given, confidence))

@@ -18,12 +18,19 @@ from hunchwork_shared.study import Study
 _LANDMARKS = (b"study_de", b"participant_erased", b"model_fitted")
 
 
+class NoSuchStudy(NotFound):
+    """The source does not hold it, and never did."""
+
+
 @dataclass(frozen=True)
 class Stop:
     """After the event at `position`, or before the first that is later than `time_ms`."""
 
     position: float = float("inf")
     time_ms: float = float("inf")
+
+    def is_before(self, position: int, event: Event) -> bool:
+        return position > self.position or event.time_ms > self.time_ms
 
 
 THE_END = Stop()
@@ -50,7 +57,7 @@ class History:
                 if not isinstance(event, Event):
                     self._pass_over(event, record, position)
                 elif event.study == study_id and not (erased and concerns(event, erased)):
-                    if stops and (position > stop.position or event.time_ms > stop.time_ms):
+                    if stops and stop.is_before(position, event):
                         return
                     yield position, event
 
@@ -99,9 +106,9 @@ def find_history(source: Source, study_id: str | None = None) -> History:
             raise Invalid(f"{source.name} holds several studies. Name one of: {', '.join(held)}.")
         study_id = next(iter([*held, *studies.deleted]), None)
     if study_id is None:
-        raise NotFound(f"{source.name} holds no study. A log is UTF-8 text with one event on each line.")
+        raise NoSuchStudy(f"{source.name} holds no study. A log is UTF-8 text with one event on each line.")
     if study_id not in (*held, *studies.deleted):
-        raise NotFound(f"{source.name} holds no study '{study_id}'.")
+        raise NoSuchStudy(f"{source.name} holds no study '{study_id}'.")
     return histories[studies.get(study_id).id]
 
 

@@ -22,6 +22,7 @@ _FIELDS = {
     "unit": ("unit", "units"),
     "options": ("options", "choices"),
     "core": ("core",),
+    "use": ("use",),
 }
 _SPELLINGS: dict[QuestionType | Literal["ignore"], str] = {
     "yes_no": "yesno yn boolean bool binary",
@@ -33,6 +34,8 @@ _SPELLINGS: dict[QuestionType | Literal["ignore"], str] = {
 _TYPES = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _SCALES = {"1-5": range(1, 6), "1-7": range(1, 8), "0-4": range(5), "0-6": range(7)}
 _CODED_OPTION = re.compile(r"(-?\d{1,9}) ?= ?(.+)")
+# The apostrophe with which an export keeps a text from being taken for a formula.
+_DEFUSING = re.compile(r"(^|;)'(?=[ \"]*[=+\-@])")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +78,7 @@ def read_codebook(path: Path) -> list[Entry]:
         for field_name, column in columns.items():
             for row, text in zip(column.rows, column.texts(), strict=True):
                 if text.strip() and (field_name == "name" or words.key(text) not in words.BLANK):
-                    rows[row][field_name] = text
+                    rows[row][field_name] = text if field_name == "name" else _DEFUSING.sub(r"\1", text)
         entries: dict[str, Entry] = {}
         for line, fields in zip(grid.lines, rows, strict=True):
             if "name" not in fields:
@@ -113,6 +116,8 @@ def _entry(fields: dict[str, str]) -> Entry:
 
 
 def _type(fields: dict[str, str]) -> QuestionType | Literal["ignore"] | None:
+    if words.YES_NO.get(words.key(fields.get("use", ""))) == 0:
+        return "ignore"
     if "type" in fields:
         spelling = re.sub(r"[\W_]", "", words.key(fields["type"]))
         if spelling not in _TYPES:

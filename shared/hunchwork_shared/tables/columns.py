@@ -69,7 +69,8 @@ class ColumnReader:
         self._ids = {question.id for question in known}
         self._outcome = outcome, match_entries([outcome.name], entries, ())[0]
         present = {words.key(name) for name in (outcome.name, *names)}
-        if absent := [entry.name for entry in entries if words.key(entry.name) not in present]:
+        wanted = [entry.name for entry in entries if entry.type != "ignore"]
+        if absent := [name for name in wanted if words.key(name) not in present]:
             self.notes.append(f"In the codebook but not in the table: {words.some_of(absent)}.")
 
     def read_outcome(self, bounds: tuple[float | None, float | None]) -> ReadColumn:

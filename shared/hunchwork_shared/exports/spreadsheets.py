@@ -1,0 +1,48 @@
+"""CSV and XLSX, in which no text ever becomes a formula."""
+
+import csv
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import xlsxwriter
+
+from hunchwork_shared.errors import Invalid
+from hunchwork_shared.exports.sheet import Sheet
+from hunchwork_shared.tables.words import tidy
+
+XLSX_ROWS = 1_048_576
+# Also after a semicolon, where a spreadsheet in much of Europe starts a new cell.
+_FORMULA_START = re.compile(r"(^|;)(?=[ \"]*[=+\-@＝＋－＠])")  # noqa: RUF001
+
+
+@lru_cache(maxsize=2**16)
+def defused(text: str) -> str:
+    return _FORMULA_START.sub(r"\1'", tidy(text))
+
+
+def write_csv(sheet: Sheet, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [defused(cell) if type(cell) is str else cell for cell in row] for row in sheet.rows()
+        )
+
+
+def write_xlsx(sheet: Sheet, path: Path) -> None:
+    if len(sheet) >= XLSX_ROWS:
+        raise Invalid(f"This table has {len(sheet):,} rows, and XLSX holds {XLSX_ROWS - 1:,}. Choose CSV.")
+    options = {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent}
+    with xlsxwriter.Workbook(path, options) as workbook:
+        worksheet = workbook.add_worksheet()
+        worksheet.freeze_panes(1, 0)
+        for row, cells in enumerate(sheet.rows()):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, int | float):
+                    worksheet.write_number(row, column, cell)
+                elif cell:
+                    worksheet.write_string(row, column, _not_markup(tidy(cell)))
+
+
+def _not_markup(text: str) -> str:
+    """XlsxWriter copies a string between these tags into the workbook as raw XML."""
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
