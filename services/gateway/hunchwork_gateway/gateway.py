@@ -1,5 +1,6 @@
 """What every transport needs: the studies, the snapshots, and who is asking."""
 
+import asyncio
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -47,6 +48,8 @@ class Gateway:
         self.replica, self.now_ms, self.new_token = replica, clock, tokens
         self.sealer = sealer or Sealer()
         self.published = Published(store, replica.studies)
+        # One export at a time, since each holds a whole study in memory.
+        self.exporting = asyncio.Lock()
         self.joins = Allowance(Phrase("people have joined from your network"), limits.joins_per_hour, 3600)
         self.writes = Allowance(Phrase("answers in a short time"), limits.writes_per_minute, 60)
         self.proposals = Allowance(Phrase("proposals in a short time"), limits.proposals_per_hour, 3600)

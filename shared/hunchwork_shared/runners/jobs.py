@@ -1,17 +1,19 @@
-"""A process for a service's slow work, so that a fit never holds up an answer."""
+"""A process for slow work, so that a fit or an export never holds up an answer."""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
-
-from hunchwork_shared.service import Job, Owed
+from typing import TypeVar
 
 NICENESS = 10
+
+T = TypeVar("T")
 
 
 class JobProcess:
@@ -20,7 +22,7 @@ class JobProcess:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
-    async def run(self, job: Job) -> Owed:
+    async def run(self, job: Callable[[], T]) -> T:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             lifeline, self._held_end = context.Pipe(duplex=False)

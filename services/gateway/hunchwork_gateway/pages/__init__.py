@@ -1,6 +1,6 @@
 """The web pages. They are plain forms, and work without JavaScript."""
 
-from hunchwork_gateway.pages import answering, api_reference, joining, owner, proposing, results
+from hunchwork_gateway.pages import answering, api_reference, downloads, joining, owner, proposing, results
 
 ROUTERS = (
     answering.router,
@@ -8,5 +8,6 @@ ROUTERS = (
     proposing.router,
     results.router,
     owner.router,
+    downloads.router,
     api_reference.router,
 )

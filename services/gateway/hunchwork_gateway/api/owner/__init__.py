@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from hunchwork_gateway.api.owner import access, moderation, people, questions, study
+from hunchwork_gateway.api.owner import access, exports, moderation, people, questions, study
 
 _ROUTERS = (
     study.administration,
@@ -11,6 +11,7 @@ _ROUTERS = (
     moderation.router,
     access.router,
     people.router,
+    exports.router,
 )
 
 router = APIRouter(routes=[route for each in _ROUTERS for route in each.routes])
