@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import signal
 import socket
 from collections.abc import Callable, Coroutine, Sequence
@@ -14,8 +13,10 @@ import click
 import uvicorn
 from fastapi import FastAPI
 
+from hunchwork.messaging import open_outreach
+from hunchwork.monitoring import Vitals, serve_metrics, start_logging
 from hunchwork.server import add_health_routes, listen, serve_http, url_of
-from hunchwork.settings import DEFAULT_PORT, Listening, Storage
+from hunchwork.settings import DEFAULT_PORT, Listening, Messaging, Storage
 from hunchwork.storage import following, open_log, open_sealer, open_store
 from hunchwork.studies import define_studies
 from hunchwork_gateway.app import create_app
@@ -23,8 +24,7 @@ from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.owner import login_path
 from hunchwork_gateway.rate_limits import RateLimits
-from hunchwork_shared.batching import TIMEOUT_S
-from hunchwork_shared.errors import Invalid, Unavailable
+from hunchwork_shared.errors import Invalid
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.logs import Log
 from hunchwork_shared.replica import Replica
@@ -34,13 +34,21 @@ from hunchwork_shared.service import Service
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study_file import StudyFile
 
+# A worker whose snapshot has been out of date for this long is not ready.
+STALE_S = 900
+
 # Run beside the gateway, and given its URL and its studies.
 Companion = Callable[[str, Studies], Coroutine[Any, Any, None]]
 
 
 class Process:
     def __init__(
-        self, services: Sequence[str], studies: Sequence[StudyFile], listening: Listening, storage: Storage
+        self,
+        services: Sequence[str],
+        studies: Sequence[StudyFile],
+        listening: Listening,
+        storage: Storage,
+        messaging: Messaging | None = None,
     ) -> None:
         if bool(storage.kafka) != bool(storage.redis):
             raise Invalid("--kafka and --redis go together: give both, or neither for the embedded log.")
@@ -51,12 +59,13 @@ class Process:
             resolve_name(f"hunchwork_{name}.service:{name.upper()}") for name in services if name != "gateway"
         ]
         self._studies, self._listening, self._storage = studies, listening, storage
-        self._stop, self._workers_started = asyncio.Event(), asyncio.Event()
+        self._messaging = messaging or Messaging()
+        self._stop = asyncio.Event()
         self._serving = False
 
     def run(self, companion: Companion | None = None) -> None:
         """Run until SIGINT or SIGTERM. If any part fails, the whole process stops with its error."""
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        start_logging()
         fastest_loop = uvicorn.Config("", log_config=None).get_loop_factory()
         with asyncio.Runner(loop_factory=fastest_loop) as runner, suppress(asyncio.CancelledError):
             runner.run(self._run(companion))
@@ -76,22 +85,30 @@ class Process:
                 stack.callback(task.cancel)
                 return task
 
-            start(self._run_workers(log, replica, store))
+            workers, vitals = self._runner(log, replica, store)
+            start(workers)
+            if self._listening.metrics_port:
+                serve_metrics(self._listening.host, self._listening.metrics_port)
+                start(vitals.keep_measuring())
             app = FastAPI(openapi_url=None)
             if replica and listener:
                 gateway = Gateway(replica, store, self._rate_limits(), sealer=open_sealer(self._storage))
-                app = create_app(gateway)
+                outreach = await stack.enter_async_context(open_outreach(gateway, self._messaging))
+                app = create_app(gateway, outreach)
+                start(outreach.run())
                 start(gateway.published.keep_fresh())
                 start(keep_erasing(replica, store))
-                await _announce(replica, url_of(listener))
+                if self._listening.login_links:
+                    await _announce(replica, url_of(listener))
                 if companion:
                     start(self._until_stopped(start(companion(url_of(listener), replica.studies))))
             elif listener:
                 click.echo(f"The {self._workers[0].name} service reports its health at {url_of(listener)}")
-            add_health_routes(app, lambda: self._is_ready(log))
+            add_health_routes(app, vitals.is_ready)
             gc.freeze()  # all that exists now lives as long as the process; collections need not walk it
             self._serving = True
-            await (serve_http(app, listener, self._stop) if listener else self._stop.wait())
+            proxies = self._listening.trusted_proxies
+            await (serve_http(app, listener, proxies, self._stop) if listener else self._stop.wait())
 
     def _stop_on_signals(self) -> None:
         loop, main = asyncio.get_running_loop(), asyncio.current_task()
@@ -123,29 +140,32 @@ class Process:
             async with following(log) as briefly:
                 await define_studies(briefly, self._studies)
 
-    async def _run_workers(self, log: Log, replica: Replica | None, store: Store) -> None:
-        if self._workers and self._storage.kafka:
-            from hunchwork_shared.logs.kafka import KafkaLog
-            from hunchwork_shared.runners.kafka import KafkaRunner
+    def _runner(
+        self, log: Log, replica: Replica | None, store: Store
+    ) -> tuple[Coroutine[Any, Any, None], Vitals]:
+        if replica and not (self._workers and self._storage.kafka):
+            return run_embedded(self._workers, replica, store), Vitals(
+                replica, replica.reached.keys, lambda: True
+            )
+        from hunchwork_shared.logs.kafka import KafkaLog
+        from hunchwork_shared.runners.kafka import KafkaRunner
 
-            assert isinstance(log, KafkaLog)
-            await KafkaRunner(self._workers, log, store, joined=self._workers_started).run()
-        elif replica:
-            self._workers_started.set()
-            await run_embedded(self._workers, replica, store)
+        assert isinstance(log, KafkaLog)
+        runner = KafkaRunner(self._workers, log, store)
+        if replica:
+            # One study that cannot be fitted must not take the gateway out of service.
+            return runner.run(), Vitals(replica, replica.reached.keys, runner.has_caught_up)
+
+        def is_working() -> bool:
+            return runner.has_caught_up() and all(each.snapshot_age_s() < STALE_S for each in runner.workers)
+
+        return runner.run(), Vitals(runner.replica, lambda: runner.assigned, is_working)
 
     def _rate_limits(self) -> RateLimits:
         given = self._listening
         if not given.rate_limits:
             return RateLimits()
         return RateLimits(given.joins_per_hour, given.writes_per_minute, given.proposals_per_hour)
-
-    async def _is_ready(self, log: Log) -> bool:
-        try:
-            await asyncio.wait_for(log.ends(), TIMEOUT_S)
-        except (TimeoutError, Unavailable):
-            return False
-        return self._workers_started.is_set()
 
 
 async def _announce(replica: Replica, url: str) -> None:

@@ -1,6 +1,6 @@
 """Where a process keeps its data, and how it listens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 DEFAULT_DATA = Path("hunchwork-data")
@@ -23,6 +23,9 @@ class Storage:
 class Listening:
     host: str
     port: int | None
+    metrics_port: int | None
+    trusted_proxies: str | None
+    login_links: bool
     rate_limits: bool
     joins_per_hour: int
     writes_per_minute: int
@@ -38,3 +41,16 @@ class Location:
     data: Path | None = None
     kafka: str | None = None
     topic: str = Storage.topic
+
+
+@dataclass(frozen=True)
+class Messaging:
+    """How a gateway reaches people outside its pages. By default it does not."""
+
+    public_url: str | None = None
+    telegram_token: str | None = field(default=None, repr=False)
+    telegram_api: str = "https://api.telegram.org"
+    telegram_webhook: bool = False
+    smtp: str | None = field(default=None, repr=False)
+    smtp_tls: bool = True
+    mail_from: str | None = None

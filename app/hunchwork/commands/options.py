@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Location, Storage
+from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Location, Messaging, Storage
 
 Command = Callable[..., None]
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -75,8 +75,23 @@ with_listening = _gathered_as(
     Listening,
     _setting("--host", "The address to listen on.", default="127.0.0.1"),
     _setting("--port", "0 picks a free one.", type=click.IntRange(0, 65535), show_default=str(DEFAULT_PORT)),
+    _setting("--metrics-port", "Serve Prometheus metrics here.", type=click.IntRange(1, 65535)),
+    _setting("--trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.", metavar="LIST"),
+    _setting("--login-links", "Print login links at start.", type=bool, default="on", metavar="on|off"),
     _setting("--rate-limits", "Off is for load tests.", type=bool, default="on", metavar="on|off"),
     _setting("--joins-per-hour", "From one address.", type=_POSITIVE, default=1000),
     _setting("--writes-per-minute", "By one participant.", type=_POSITIVE, default=600),
     _setting("--proposals-per-hour", "By one participant.", type=_POSITIVE, default=60),
+)
+
+with_messaging = _gathered_as(
+    "messaging",
+    Messaging,
+    _setting("--public-url", "The site's address, for links in emails and for a webhook.", metavar="URL"),
+    _setting("--telegram-token", "Runs a Telegram bot. Prefer the variable: it is a secret.", metavar="TEXT"),
+    _setting("--telegram-api", "Telegram's Bot API.", default=Messaging.telegram_api, metavar="URL"),
+    _setting("--telegram-webhook", "Off is long polling.", type=bool, default="off", metavar="on|off"),
+    _setting("--smtp", "Sends email reminders: smtp://user:password@host:587, or smtps://.", metavar="URL"),
+    _setting("--smtp-tls", "Off is for a relay on this machine.", type=bool, default="on", metavar="on|off"),
+    _setting("--mail-from", "The address that emails come from.", metavar="ADDRESS"),
 )

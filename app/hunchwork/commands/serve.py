@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from hunchwork.commands.options import A_FILE, with_listening, with_storage
-from hunchwork.settings import Listening, Storage
+from hunchwork.commands.options import A_FILE, with_listening, with_messaging, with_storage
+from hunchwork.settings import Listening, Messaging, Storage
 
 SERVICES = ("gateway", "ingest", "moderation", "scheduler", "modeler")
 
@@ -16,12 +16,13 @@ _study_files = click.argument("files", metavar="[STUDY.toml ...]", nargs=-1, typ
 @_study_files
 @with_listening
 @with_storage
-def serve(files: tuple[Path, ...], listening: Listening, storage: Storage) -> None:
+@with_messaging
+def serve(files: tuple[Path, ...], listening: Listening, storage: Storage, messaging: Messaging) -> None:
     """Run all five services.
 
     They serve every study in the log. A study file adds its study, or records what was edited.
     """
-    _start(SERVICES, files, listening, storage)
+    _start(SERVICES, files, listening, storage, messaging)
 
 
 @click.command()
@@ -29,20 +30,27 @@ def serve(files: tuple[Path, ...], listening: Listening, storage: Storage) -> No
 @_study_files
 @with_listening
 @with_storage
-def run(service: str, files: tuple[Path, ...], listening: Listening, storage: Storage) -> None:
+@with_messaging
+def run(
+    service: str, files: tuple[Path, ...], listening: Listening, storage: Storage, messaging: Messaging
+) -> None:
     """Run one service, on Kafka.
 
     A service other than the gateway listens only if it is given a port, for /healthz and /readyz.
     """
     if not storage.kafka:
         raise click.UsageError("One service alone needs --kafka and --redis. Without them, use `serve`.")
-    _start((service,), files, listening, storage)
+    _start((service,), files, listening, storage, messaging)
 
 
 def _start(
-    services: tuple[str, ...], files: tuple[Path, ...], listening: Listening, storage: Storage
+    services: tuple[str, ...],
+    files: tuple[Path, ...],
+    listening: Listening,
+    storage: Storage,
+    messaging: Messaging,
 ) -> None:
     from hunchwork.process import Process
     from hunchwork_shared.study_file import read_study_file
 
-    Process(services, [read_study_file(path) for path in files], listening, storage).run()
+    Process(services, [read_study_file(path) for path in files], listening, storage, messaging).run()

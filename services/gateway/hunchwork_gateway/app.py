@@ -9,17 +9,22 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from hunchwork_gateway import api, pages
-from hunchwork_gateway.api.wire import add_schemas, problem
+from hunchwork_gateway.api.wire import DocumentedApp, problem
 from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.pages import chat, reminders
 from hunchwork_gateway.pages.rendering import error_page
 from hunchwork_gateway.pages.visits import Visits
+from hunchwork_gateway.reminders.outreach import Outreach
 from hunchwork_shared.errors import HunchworkError, Unavailable
+
+# The conversation borrows the pages' wording, so their package cannot import the two that use it.
+ROUTERS = (*api.ROUTERS, *pages.ROUTERS, chat.router, reminders.router)
 
 logger = logging.getLogger(__name__)
 
 
-def create_app(gateway: Gateway) -> FastAPI:
-    app = FastAPI(
+def create_app(gateway: Gateway, outreach: Outreach | None = None) -> FastAPI:
+    app = DocumentedApp(
         title="Hunchwork",
         version=version("hunchwork"),
         # FastAPI's own documentation pages load from another host.
@@ -27,14 +32,14 @@ def create_app(gateway: Gateway) -> FastAPI:
         redoc_url=None,
         # A trace would hold the token of an owner's login link.
         telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
-        routes=[route for router in (*api.ROUTERS, *pages.ROUTERS) for route in router.routes],
+        routes=[route for router in ROUTERS for route in router.routes],
     )
     app.state.gateway = gateway
+    app.state.outreach = outreach or Outreach(gateway)
     app.add_middleware(Visits, gateway=gateway)
     app.mount("/static", StaticFiles(packages=[(pages.__name__, "static")]))
     for kind in (HunchworkError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _report)
-    add_schemas(app)
     return app
 
 

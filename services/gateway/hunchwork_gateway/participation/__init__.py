@@ -33,15 +33,19 @@ async def join(
     recruitment_id: str | None = None,
     agent: str | None = None,
     simulated: bool = False,
+    origin: str | None = None,
 ) -> Membership:
-    """Call it once they have consented. `eligibility` holds their answers to the study's requirements."""
+    """Call it once they have consented. `eligibility` holds their answers to the study's requirements.
+
+    Joining twice with one secret `origin` makes one participant.
+    """
     gateway.joins.spend(address)
     _require_eligible(study, eligibility)
     if recruitment_id and len(recruitment_id) > MAX_CONTACT_LENGTH:
         raise Invalid("This address or id is too long.")
     # One personal invitation is one person, however often it is used: nobody can be a panel by themself.
     is_personal = await check_invitation(gateway, study, invitation) == INVITED
-    origin = invitation if is_personal else gateway.new_token()
+    origin = invitation if is_personal else origin or gateway.new_token()
     membership = Membership(_participant_id(origin), gateway.new_token())
     author = Author(study.id, membership.participant, gateway.now_ms())
     if recruitment_id:

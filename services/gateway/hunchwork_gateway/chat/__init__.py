@@ -1,0 +1,1 @@
+"""Taking part by chat. The conversation is written once, and a transport only carries its messages."""

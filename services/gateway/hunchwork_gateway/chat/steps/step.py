@@ -1,0 +1,77 @@
+"""What a step is, and what it works with."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hunchwork_gateway.chat.understanding import read_yes_no
+from hunchwork_gateway.chat.words import is_skip
+from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.language import _
+from hunchwork_gateway.participation import Participation
+from hunchwork_shared.errors import Invalid
+
+SKIP = "skip"
+
+
+class Prompt(NamedTuple):
+    """`choices` holds the buttons' labels. A choice that starts with "/" is a command."""
+
+    text: str
+    choices: dict[str, str]
+
+
+class Reply(NamedTuple):
+    """One of the prompt's choices, or else typed text."""
+
+    text: str = ""
+    choice: str | None = None
+
+    @property
+    def skips(self) -> bool:
+        return self.choice == SKIP if self.choice else is_skip(self.text)
+
+    @property
+    def agrees(self) -> bool:
+        return self.choice == "yes" if self.choice else read_yes_no(self.text)
+
+    def picks(self) -> str:
+        if self.choice is None:
+            raise Invalid("Please pick one of the options.")
+        return self.choice
+
+
+@dataclass
+class Turn:
+    gateway: Gateway
+    me: Participation
+    # What to tell them before the next prompt.
+    notes: list[str] = field(default_factory=list)
+
+
+class Step(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Taking the same reply twice must record it once: after a crash, the reply is delivered again."""
+
+    def prompt(self, turn: Turn) -> Prompt:
+        raise NotImplementedError
+
+    async def take(self, turn: Turn, reply: Reply) -> "Step | None":
+        """The step that follows, or None for whatever the study wants next. An error asks again."""
+        raise NotImplementedError
+
+    def stands(self, turn: Turn) -> bool:
+        """False once the study has moved on, so that there is no point in asking."""
+        return turn.me.study.status == "open" and not turn.me.study.owes_consent(turn.me.participant)
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def yes_or_no() -> dict[str, str]:
+    return {"yes": _("Yes"), "no": _("No")}

@@ -1,0 +1,250 @@
+"""Runs the conversation over any transport that delivers messages to an address.
+
+Hearing and sending are apart. `hear` returns once the reply, and the fact that a message is owed, are in
+the log. Each chat then has a sender of its own, so a slow one holds up nobody, and what is owed is one
+message however much has piled up.
+"""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from weakref import WeakValueDictionary
+
+from hunchwork_gateway import language
+from hunchwork_gateway.chat.chats import Chat, Lobby, channel_of, language_of
+from hunchwork_gateway.chat.conversation import Conversation
+from hunchwork_gateway.chat.messages import Heard, Message, Press, Transport, Unreachable, tag_of
+from hunchwork_gateway.chat.state import unseal
+from hunchwork_gateway.chat.steps.resting import Waiting
+from hunchwork_gateway.chat.steps.step import paragraphs
+from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.language import _
+from hunchwork_gateway.participation import participation_of
+from hunchwork_gateway.rate_limits import TooFast
+from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
+from hunchwork_shared.events import ChatStateSaved
+from hunchwork_shared.study import Study
+
+MOST_LOBBIES = 10_000
+MOST_SENDERS = 1_000
+LOOK_EVERY_S = 0.25
+# A message that has been owed for this long is no longer left to the gateway that came to owe it.
+ABANDONED_MS = 30_000
+FIRST_RETRY_S, LONGEST_RETRY_S = 0.5, 60.0
+
+# A message, and what to do once it has its place in the chat (None if it was dropped).
+Owed = tuple[Message, Callable[[Chat, int | None], Awaitable[None]]]
+
+logger = logging.getLogger(__name__)
+
+
+class Switchboard:
+    def __init__(self, gateway: Gateway, transport: Transport) -> None:
+        self._gateway, self._transport = gateway, transport
+        self._started_ms = gateway.now_ms()
+        self._lobbies: OrderedDict[str, Lobby] = OrderedDict()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._senders: dict[str, asyncio.Task[None]] = {}
+        # By study and participant: the last turn looked at, and whether it was waiting for work.
+        self._looked: dict[tuple[str, str], tuple[int, bool]] = {}
+
+    async def hear(self, address: str, heard: Heard) -> None:
+        """Acknowledge it only when this returns. After Unavailable, deliver it again."""
+        with suppress(TooFast):
+            self._gateway.writes.spend(f"{self._transport.name}:{address}")
+            await self._sync()
+            async with self._chat(address) as chat:
+                await chat.hear(heard)
+            self._start_sending(address)
+
+    async def blocked(self, address: str) -> None:
+        async with self._chat(address) as chat:
+            await chat.stop()
+
+    async def remind(self, study: Study, participant: str) -> None:
+        async with self._reaching(study, participant) as found:
+            if found:
+                found[1].state.owes_reminder = True
+                await found[1].save()
+
+    async def run(self) -> None:
+        """Send panel members their tasks as they are assigned, and whatever a stopped gateway still owed."""
+        positions: dict[str, int] = {}
+        next_full_look_ms = 0
+        try:
+            while True:
+                if is_full := self._gateway.now_ms() >= next_full_look_ms:
+                    next_full_look_ms = self._gateway.now_ms() + ABANDONED_MS
+                    for address in [address for address, lobby in self._lobbies.items() if lobby.unsent]:
+                        self._start_sending(address)
+                for study in list(self._gateway.replica.studies.running.values()):
+                    has_news = study.rules.kind == "panel" and positions.get(study.id) != study.position
+                    positions[study.id] = study.position
+                    if (is_full or has_news) and not study.is_restoring:
+                        await self._look_at(study)
+                await asyncio.sleep(LOOK_EVERY_S)
+        finally:
+            for sender in self._senders.values():
+                sender.cancel()
+
+    async def _look_at(self, study: Study) -> None:
+        for number, (person, transport) in enumerate(list(study.chats)):
+            if number % 100 == 0:
+                await asyncio.sleep(0)
+            saved = study.chats.get((person, transport))
+            if saved and transport == self._transport.name and self._needs_attention(study, saved):
+                # If another gateway saves first, the message is its to send.
+                with suppress(HunchworkError):
+                    await self._attend(study, person)
+
+    def _needs_attention(self, study: Study, saved: ChatStateSaved) -> bool:
+        turn, is_waiting = self._looked.get((study.id, saved.actor), (-1, False))
+        if turn != saved.turn:
+            state = unseal(self._gateway, saved)
+            if state.owes_prompt or state.owes_reminder:
+                return saved.time_ms <= max(self._started_ms, self._gateway.now_ms() - ABANDONED_MS)
+            is_waiting = study.rules.kind == "panel" and state.step == Waiting()
+            self._looked[study.id, saved.actor] = saved.turn, is_waiting
+        return is_waiting and bool(study.panel.ending or study.panel.members[saved.actor].held)
+
+    async def _attend(self, study: Study, participant: str) -> None:
+        async with self._reaching(study, participant, unless_sending=True) as found:
+            if found is None:
+                return
+            chat, conversation = found
+            state = conversation.state
+            with language.speaking(language_of(conversation)):
+                has_news = conversation.settle()
+            if has_news and conversation is chat.conversations[-1]:
+                state.owes_prompt = True
+            elif has_news:
+                # They are in the middle of another study, and what they type next is about that one.
+                state.owes_reminder = True
+            if state.owes_prompt or state.owes_reminder:
+                await conversation.save()
+
+    @asynccontextmanager
+    async def _reaching(
+        self, study: Study, participant: str, unless_sending: bool = False
+    ) -> AsyncIterator[tuple[Chat, Conversation] | None]:
+        contact = participation_of(self._gateway, study, participant).contact(
+            channel_of(self._transport.name)
+        )
+        name, _colon, address = (contact or "").partition(":")
+        if name != self._transport.name or (unless_sending and address in self._senders):
+            yield None
+            return
+        async with self._chat(address) as chat:
+            conversation = _in_study(chat, study)
+            yield (chat, conversation) if conversation else None
+        self._start_sending(address)
+
+    @asynccontextmanager
+    async def _chat(self, address: str) -> AsyncIterator[Chat]:
+        async with self._locks.setdefault(address, asyncio.Lock()):
+            lobby = self._lobbies[address] = self._lobbies.pop(address, Lobby())
+            if len(self._lobbies) > MOST_LOBBIES:
+                self._lobbies.popitem(last=False)
+            yield Chat(self._gateway, self._transport.name, address, lobby)
+
+    async def _sync(self) -> None:
+        replica = self._gateway.replica
+        await asyncio.gather(*map(replica.sync, list(replica.studies.running)))
+
+    def _start_sending(self, address: str) -> None:
+        """Past the limit the message stays owed, and a later look sends it."""
+        if address not in self._senders and len(self._senders) < MOST_SENDERS:
+            self._senders[address] = asyncio.create_task(self._keep_sending(address))
+
+    async def _keep_sending(self, address: str) -> None:
+        wait_s = FIRST_RETRY_S
+        try:
+            while True:
+                try:
+                    if not await self._send_next(address):
+                        return
+                except Unavailable as error:
+                    logger.warning("%s", error)
+                    await asyncio.sleep(wait_s)
+                    wait_s = min(2 * wait_s, LONGEST_RETRY_S)
+        except Exception:
+            logger.exception("A message could not be sent.")
+        finally:
+            del self._senders[address]
+
+    async def _send_next(self, address: str) -> bool:
+        async with self._chat(address) as chat:
+            owed = await self._owed(chat, self._lobbies[address])
+        if owed is None:
+            return False
+        try:
+            position = await self._transport.send(address, owed[0])
+        except Unreachable:
+            await self.blocked(address)
+            return False
+        except Invalid as error:
+            logger.warning("%s", error)
+            position = None
+        async with self._chat(address) as chat:
+            await owed[1](chat, position)
+        return True
+
+    async def _owed(self, chat: Chat, lobby: Lobby) -> Owed | None:
+        for conversation in chat.conversations:
+            state, study = conversation.state, conversation.me.study
+            if state.owes_reminder or state.owes_prompt:
+                lobby.shown_at = None  # a "yes" to this must not be taken as consent to another study
+            with language.speaking(language_of(conversation)):
+                if state.owes_reminder:
+                    await chat.interrupt()
+                    return _reminder(study), partial(_reminded, study)
+                if state.owes_prompt:
+                    if conversation.settle():
+                        await conversation.save()
+                    prompt = conversation.prompt()
+                    message = Message(paragraphs(*state.notes, prompt.text), prompt.buttons)
+                    return message, partial(_prompted, conversation, lobby)
+        return (lobby.unsent, partial(_welcomed, lobby, lobby.unsent)) if lobby.unsent else None
+
+
+def _in_study(chat: Chat, study: Study) -> Conversation | None:
+    return next((each for each in chat.conversations if each.me.study is study), None)
+
+
+def _reminder(study: Study) -> Message:
+    choices = {"/continue": _("Go on"), "/reminders off": _("Stop reminders")}
+    buttons = (Press(tag_of(study.id), "", choice).button(label) for choice, label in choices.items())
+    return Message(_("There is something new for you in “{title}”.", title=study.rules.title), tuple(buttons))
+
+
+async def _reminded(study: Study, chat: Chat, position: int | None) -> None:
+    if conversation := _in_study(chat, study):
+        conversation.state.owes_reminder = False
+        await conversation.save()
+
+
+async def _welcomed(lobby: Lobby, sent: Message, chat: Chat, position: int | None) -> None:
+    if lobby.unsent is sent:
+        lobby.unsent, lobby.shown_at = None, position
+
+
+async def _prompted(sent: Conversation, lobby: Lobby, chat: Chat, position: int | None) -> None:
+    """The conversation may have moved on while the message was on its way."""
+    conversation = _in_study(chat, sent.me.study)
+    if conversation is None:
+        return
+    state, told = conversation.state, sent.state.notes
+    if state.notes[: len(told)] == told:
+        del state.notes[: len(told)]
+    if state.key == sent.state.key:
+        state.owes_prompt = bool(state.notes)
+        if conversation is chat.conversations[-1] and not lobby.unsent:
+            state.shown_at = position if state.shown_at is None else state.shown_at
+            held, state.held = state.held, None
+            if held and position is not None:
+                await chat.converse(conversation, held)
+                return
+    await conversation.save()

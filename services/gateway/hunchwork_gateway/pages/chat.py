@@ -1,0 +1,145 @@
+"""The web chat, and the address that Telegram calls."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter, Request, Response
+
+from hunchwork_gateway import language
+from hunchwork_gateway.chat.conversation import Conversation
+from hunchwork_gateway.chat.door import Door
+from hunchwork_gateway.chat.messages import Heard, Message, Press
+from hunchwork_gateway.chat.state import Line
+from hunchwork_gateway.chat.steps.resting import Stopped, Waiting
+from hunchwork_gateway.chat.telegram.bot import WEBHOOK_PATH
+from hunchwork_gateway.gateway import Forbidden, NotSignedIn
+from hunchwork_gateway.pages.browser import keep_token, read_form, token_of
+from hunchwork_gateway.pages.reminders import outreach_of
+from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.participation import join, take_part
+from hunchwork_gateway.web import address_of, gateway_of, read_body
+from hunchwork_shared.errors import Conflict, Invalid, NotFound
+from hunchwork_shared.study import Study
+
+TRANSPORT = "web"
+# The page's lines are stored at every turn, so there are few, and short.
+MOST_LINES, LONGEST_LINE = 6, 200
+LARGEST_UPDATE_BYTES = 1024 * 1024
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get(STUDY + "/chat")
+async def chat(request: Request, study: str) -> Response:
+    conversation = await _conversation(request, study)
+    if conversation is None:
+        return _door_page(request, await _door(request, study))
+    me, state = conversation.me, conversation.state
+    if not isinstance(state.step, Stopped):
+        await me.refresh()
+    if conversation.settle():
+        await conversation.save()
+    lines = [*state.history, *(Line(False, note) for note in state.notes)]
+    waits = state.step == Waiting() and me.study.rules.kind == "panel"
+    return _page(me.study, lines, conversation.prompt(), state.key, me=me, waits=waits)
+
+
+@router.post(STUDY + "/chat")
+async def say(request: Request, study: str) -> Response:
+    form = await read_form(request)
+    heard = Heard(form.get("text", ""), form.get("button"))
+    conversation = await _conversation(request, study)
+    if conversation is None:
+        return await _knock(request, await _door(request, study), heard, form.get("asked", ""))
+    me, state = conversation.me, conversation.state
+    gateway_of(request).writes.spend(f"{TRANSPORT}:{me.participant.id}")
+    match conversation.command_of(heard):
+        case "reminders" | "reminders on":
+            return redirect(study, "/reminders")
+        case "studies":
+            return Response(status_code=303, headers={"Location": "/"})
+    _remember(conversation, heard)
+    await conversation.hear(heard, saw_prompt=form.get("asked") == state.key)
+    if conversation.is_erased:
+        return _page(me.study, [Line(False, note) for note in state.notes])
+    await conversation.save()
+    return redirect(study, "/chat")
+
+
+@router.post(WEBHOOK_PATH)
+async def telegram_update(request: Request) -> Response:
+    if (bot := outreach_of(request).bot) is None:
+        raise NotFound("This server has no Telegram bot.")
+    secret = request.headers.get("x-telegram-bot-api-secret-token", "")
+    await bot.take_webhook(secret, await read_body(request, LARGEST_UPDATE_BYTES))
+    return Response()
+
+
+async def _conversation(request: Request, study: str) -> Conversation | None:
+    gateway = gateway_of(request)
+    if not gateway.sealer.has_secret:
+        raise Conflict("This server has no chat: its operator has not set HUNCHWORK_SECRET.")
+    await gateway.replica.sync(study)
+    with suppress(NotSignedIn):
+        me = await take_part(gateway, study, token_of(request, "participant"))
+        return Conversation(gateway, me, TRANSPORT)
+    return None
+
+
+def _remember(conversation: Conversation, heard: Heard) -> None:
+    """Move what is on the page, and their reply to it, into the history."""
+    state = conversation.state
+    prompt = conversation.prompt() if conversation.is_current else Message("")
+    pressed = [button.label for button in prompt.buttons if button.data == heard.button]
+    said = [Line(False, text) for text in (*state.notes, prompt.text)] + [
+        Line(True, [*pressed, heard.text][0])
+    ]
+    short = [Line(each.theirs, _shortened(each.text)) for each in said if each.text]
+    state.history, state.notes = [*state.history, *short][-MOST_LINES:], []
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
+
+
+async def _door(request: Request, study: str) -> Door:
+    gateway = gateway_of(request)
+    return await Door.open(gateway, await gateway.study(study), request.query_params.get("invitation"))
+
+
+async def _knock(request: Request, door: Door, heard: Heard, asked: str) -> Response:
+    shown, study = door.at(Press.read(heard.button).key if heard.button else asked), door.study
+    if shown is None:
+        return _door_page(request, door)
+    try:
+        door = shown.after(heard)
+    except Forbidden as refusal:
+        return _page(study, [Line(False, language.sentence(refusal))])
+    except Invalid as error:
+        return _door_page(request, shown, language.sentence(error))
+    if not door.is_passed:
+        return _door_page(request, door)
+    recruitment = study.rules.recruitment
+    membership = await join(
+        gateway_of(request),
+        study,
+        address_of(request),
+        "chat",
+        invitation=door.invitation,
+        eligibility=door.eligibility,
+        recruitment_id=request.query_params.get(recruitment.id_parameter) if recruitment else None,
+    )
+    return keep_token(request, redirect(study.id, "/chat"), "participant", membership.token)
+
+
+def _door_page(request: Request, door: Door, *notes: str) -> Response:
+    bot = outreach_of(request).bot
+    # A recruitment id would not fit in Telegram's link, and without it they might not be paid.
+    link = bot.link(door.invitation or door.study.id) if bot and not door.study.rules.recruitment else None
+    return _page(door.study, [Line(False, note) for note in notes], door.prompt(), door.key, telegram=link)
+
+
+def _page(
+    study: Study, lines: list[Line], prompt: Message | None = None, asked: str = "", **more: object
+) -> Response:
+    context = {"waits": False, "telegram": None} | more
+    return page("chat", study, None, lines=lines, prompt=prompt, asked=asked, **context)

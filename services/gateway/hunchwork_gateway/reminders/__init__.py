@@ -1,0 +1,1 @@
+"""Reminders for those who ask for them, by email or Telegram."""
