@@ -10,6 +10,7 @@ from hunchwork.commands.import_ import import_
 from hunchwork.commands.init import init
 from hunchwork.commands.links import invite, login
 from hunchwork.commands.replay import replay
+from hunchwork.commands.report import report
 from hunchwork.commands.serve import run, serve
 from hunchwork.commands.simulate import simulate
 from hunchwork_shared.errors import HunchworkError
@@ -31,7 +32,22 @@ def _first_cause(error: Exception) -> Exception:
 
 @click.group(
     cls=PlainErrors,
-    commands=[agent, demo, export, fit, import_, init, invite, login, mcp, replay, run, serve, simulate],
+    commands=[
+        agent,
+        demo,
+        export,
+        fit,
+        import_,
+        init,
+        invite,
+        login,
+        mcp,
+        replay,
+        report,
+        run,
+        serve,
+        simulate,
+    ],
 )
 @click.version_option(package_name="hunchwork")
 def main() -> None:

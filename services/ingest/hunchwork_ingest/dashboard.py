@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hunchwork_shared.ledger import Cells
+from hunchwork_shared.release import FEWEST_PEOPLE
 from hunchwork_shared.snapshots import Coverage
 from hunchwork_shared.study import Study
 
 MOST_ROW_BANDS, MOST_COLUMN_BANDS = 40, 60
-# The matrix goes into a report that is shared, so no band shows what one person did.
-FEWEST_PEOPLE_IN_BAND = 5
 
 
 def coverage(study: Study, cells: Cells) -> Coverage | None:
@@ -18,7 +17,8 @@ def coverage(study: Study, cells: Cells) -> Coverage | None:
     rows, columns, width = cells.rows[answered], cells.columns[answered], len(study.columns)
     if study.rules.kind == "survey":
         present = [each.row for each in study.participants.values() if each.id not in study.excluded]
-        height, bands = study.rows, len(present) // FEWEST_PEOPLE_IN_BAND
+        # The matrix goes into a report that is shared, so no band shows what one person did.
+        height, bands = study.rows, len(present) // FEWEST_PEOPLE
     else:
         present = [row.index for row in study.panel.rows.values()]
         height = bands = len(present)

@@ -52,7 +52,7 @@ class Chart:
 
     def _drawing(self) -> str:
         frame = Frame(self.x, self.y, self.height)
-        marks = (f'<g class="{mark.classes}">{mark.draw(frame)}</g>' for mark in self.marks)
+        marks = (mark.group(frame) for mark in self.marks)
         return (
             f'<g transform="translate(0 {ABOVE})">{"".join((*self._axes(frame), *marks, *self._key()))}</g>'
         )

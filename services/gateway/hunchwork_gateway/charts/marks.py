@@ -1,5 +1,6 @@
 """What a chart can show. A mark with a name gets a line in the key."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,6 +49,9 @@ class Mark:
     @property
     def classes(self) -> str:
         return f"{type(self).__name__.lower()} {self.tone}"
+
+    def group(self, frame: Frame) -> str:
+        return f'<g class="{self.classes}">{self.draw(frame)}</g>'
 
     def draw(self, frame: Frame) -> str:
         raise NotImplementedError
@@ -108,7 +112,7 @@ class Shades(Mark):
         boxes = defaultdict(list)
         for row, top, bottom in zip(self.shares, self.y_edges, self.y_edges[1:], strict=False):
             end = 0
-            for shade, run in groupby(row, lambda share: int(-(-share * SHADES // 1))):
+            for shade, run in groupby(row, lambda share: math.ceil(share * SHADES)):
                 start, end = end, end + len(list(run))
                 if shade:
                     boxes[shade].append(_box(frame, (self.x_edges[start], top), (self.x_edges[end], bottom)))

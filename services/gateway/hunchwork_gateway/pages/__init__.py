@@ -1,6 +1,7 @@
 """The web pages. They are plain forms, and work without JavaScript."""
 
 from hunchwork_gateway.pages import answering, api_reference, downloads, joining, owner, proposing, results
+from hunchwork_gateway.pages.dashboard import routes as dashboard
 
 ROUTERS = (
     answering.router,
@@ -8,6 +9,7 @@ ROUTERS = (
     proposing.router,
     results.router,
     owner.router,
+    dashboard.router,
     downloads.router,
     api_reference.router,
 )

@@ -1,0 +1,1 @@
+"""`hunchwork report`: a study's result as one HTML file that is safe to share."""

@@ -1,0 +1,1 @@
+"""The owner's dashboard. `hunchwork report` shows the same figures."""
