@@ -15,7 +15,7 @@ PULL, MOST_PULL = 0.8, 1.3
 
 
 class Intervals:
-    """Conformal intervals: each reach is stretched by what it took to cover enough of the errors."""
+    """As in conformal prediction, each reach is stretched by what it took to cover enough of the errors."""
 
     def __init__(self, sample: Sample, unseen: Forecast) -> None:
         error = sample.y - unseen.value
@@ -30,18 +30,12 @@ class Intervals:
 
     def around(self, forecast: Forecast, confidence: float) -> Floats | None:
         """Low and high, shape (rows, 2), or None if too few examples back this confidence."""
-        if (
-            round(confidence * (len(self._stretches) + 1), 9) > len(self._stretches)
-            or len(self._stretches) < 2
-        ):
+        count, value = len(self._stretches), forecast.value
+        if count < max(2, round(confidence / (1 - confidence), 6)):
             return None
         reach = self._stretch(confidence) * forecast.spread
-        low = np.maximum(
-            forecast.value - reach * (1 - forecast.lean), np.minimum(self._least, forecast.value)
-        )
-        high = np.minimum(
-            forecast.value + reach * (1 + forecast.lean), np.maximum(self._most, forecast.value)
-        )
+        low = np.maximum(value - reach * (1 - forecast.lean), np.minimum(self._least, value))
+        high = np.minimum(value + reach * (1 + forecast.lean), np.maximum(self._most, value))
         return np.column_stack([low, high])
 
     def _stretch(self, confidence: float) -> float:
