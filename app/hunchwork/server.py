@@ -44,13 +44,17 @@ class _Server(uvicorn.Server):
         return nullcontext()
 
 
-async def serve_http(app: FastAPI, listener: socket.socket, stop: asyncio.Event) -> None:
+async def serve_http(
+    app: FastAPI, listener: socket.socket, trusted_proxies: str | None, stop: asyncio.Event
+) -> None:
     """Serve until `stop` is set, then finish the requests under way."""
     config = uvicorn.Config(
         app,
         # An access log would hold participants' addresses, and the token of an owner's login link.
         access_log=False,
         log_config=None,
+        proxy_headers=bool(trusted_proxies),
+        forwarded_allow_ips=trusted_proxies,
         lifespan="off",
         ws="none",
         server_header=False,

@@ -5,7 +5,7 @@ from statistics import fmean, median, quantiles
 
 # With this many votes one outlier may go, and with the second number, two.
 VOTES_FOR_OUTLIERS = (4, 7)
-FEWEST_LABELS_FOR_SCALE = 8
+FEWEST_LABELS_FOR_SCALE = 5
 
 
 def agreed_label(votes: Collection[float], tolerance: float) -> float | None:
@@ -20,12 +20,13 @@ def agreed_label(votes: Collection[float], tolerance: float) -> float | None:
 
 
 def default_tolerance(votes: Collection[float], other_labels: Collection[float]) -> float:
-    """A spread is small if it is under half of the labels' interquartile range: it blurs no two examples.
+    """A spread is small beside the differences between examples: half the labels' interquartile range.
 
-    Until there are enough labels to tell, it is a fifth of the middle vote.
+    Where many labels tie, that range collapses, so it is at least a sixth of their range without the two
+    ends. Until there are enough labels to tell, it is a fifth of the middle vote.
     """
     if len(other_labels) >= FEWEST_LABELS_FOR_SCALE:
-        lower, _, upper = quantiles(other_labels)
-        if upper > lower:
-            return (upper - lower) / 2
+        (lower, _, upper), rising = quantiles(other_labels), sorted(other_labels)
+        if scale := max((upper - lower) / 2, (rising[-2] - rising[1]) / 6):
+            return scale
     return abs(median(votes)) / 5

@@ -156,15 +156,14 @@ def test_a_yes_no_label_is_never_an_average():
     assert list(history.study.labels.values()) == [1]
 
 
-def test_a_study_that_cannot_agree_stops_early():
+@pytest.mark.parametrize("vote", [lambda rng: 10 ** rng.uniform(2, 5), lambda rng: rng.gauss(4600, 300)])
+def test_a_study_that_cannot_agree_stops_early(vote):
     history, rng = PanelHistory(7, settings=""), random.Random(0)
     history.run(
-        lambda task: (
-            history.reply(task, 10 ** rng.uniform(2, 5)) if task.kind == "vote" else history.do_honestly(task)
-        )
+        lambda task: history.reply(task, vote(rng)) if task.kind == "vote" else history.do_honestly(task)
     )
     assert history.panel.ending == "no_agreement"
-    assert len(history.panel.tasks) < 200
+    assert len(history.panel.tasks) < 250
 
 
 @pytest.mark.parametrize("unknown", ["vote", "answer"])

@@ -13,6 +13,7 @@ from aiokafka.errors import KafkaError
 from hunchwork_shared.errors import Invalid, Unavailable
 from hunchwork_shared.events import FORMAT
 from hunchwork_shared.logs import Batch
+from hunchwork_shared.logs.kafka_security import KafkaSecurity
 from hunchwork_shared.logs.kafka_topic import prepare_topic
 
 OPEN_TIMEOUT_S = 30
@@ -46,12 +47,13 @@ class KafkaLog:
     sweep_interval_s: float
 
     def __init__(self, servers: str, topic: str) -> None:
-        self.servers, self.topic = servers, topic
+        self.servers, self.topic, self.security = servers, topic, KafkaSecurity.from_environment()
+        self._connection = {"bootstrap_servers": servers, **self.security.client_options()}
         self._producer: AIOKafkaProducer | None = None
         self._starting_producer = asyncio.Lock()
         self._closing: set[asyncio.Task[None]] = set()
         # Its own client: on a reader's connection, a question would queue behind a long poll.
-        self._offsets = AIOKafkaConsumer(bootstrap_servers=servers)
+        self._offsets = AIOKafkaConsumer(**self._connection)
 
     async def append(self, partition: int, records: Sequence[bytes]) -> int:
         # Keys are unique and unrelated to event ids, or compaction would keep a retry and drop the original.
@@ -96,7 +98,7 @@ class KafkaLog:
         async with self._starting_producer:
             if self._producer is None:
                 producer = self._producer = AIOKafkaProducer(
-                    bootstrap_servers=self.servers, acks="all", enable_idempotence=True, max_batch_size=2**18
+                    **self._connection, acks="all", enable_idempotence=True, max_batch_size=2**18
                 )
                 try:
                     await producer.start()
@@ -125,9 +127,7 @@ class KafkaLog:
 
     async def _fetch(self, after: Mapping[int, int]) -> AsyncGenerator[_Fetched]:
         reached = {TopicPartition(self.topic, partition): position for partition, position in after.items()}
-        consumer = AIOKafkaConsumer(
-            bootstrap_servers=self.servers, auto_offset_reset="none", fetch_max_wait_ms=200
-        )
+        consumer = AIOKafkaConsumer(**self._connection, auto_offset_reset="none", fetch_max_wait_ms=200)
         try:
             with self._reporting_faults():
                 await consumer.start()
@@ -147,7 +147,7 @@ class KafkaLog:
 
     async def open(self, create: bool) -> None:
         with self._reporting_faults():
-            self.partitions, compaction_lag_ms = await prepare_topic(self.servers, self.topic, create)
+            self.partitions, compaction_lag_ms = await prepare_topic(self._connection, self.topic, create)
             self.sweep_interval_s = compaction_lag_ms / 1000 / 4
             await self._offsets.start()
         not_a_log = Invalid(f"The Kafka topic '{self.topic}' does not hold a Hunchwork log.")

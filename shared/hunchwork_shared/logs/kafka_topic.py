@@ -1,6 +1,7 @@
 """The Kafka topic that holds the log: created to keep events for ever, and refused if it would not."""
 
 import asyncio
+from typing import Any
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
@@ -15,14 +16,14 @@ COMPACTION_LAG_MS = 3_600_000
 LONGEST_COMPACTION_LAG_MS = 7 * 86_400_000
 
 
-async def prepare_topic(servers: str, topic: str, create: bool = True) -> tuple[int, int]:
+async def prepare_topic(connection: dict[str, Any], topic: str, create: bool = True) -> tuple[int, int]:
     """Create the topic unless it exists, and check it. Returns its partitions and compaction lag."""
-    admin = AIOKafkaAdminClient(bootstrap_servers=servers)
+    admin = AIOKafkaAdminClient(**connection)
     try:
         await admin.start()
         if topic not in await admin.list_topics():
             if not create:
-                raise NotFound(f"Kafka at {servers} has no topic '{topic}'.")
+                raise NotFound(f"Kafka at {connection['bootstrap_servers']} has no topic '{topic}'.")
             await _create(admin, topic)
         # A broker learns of a new topic a moment after the controller has created it.
         while topic not in await admin.list_topics():  # noqa: ASYNC110

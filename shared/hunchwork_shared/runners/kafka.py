@@ -17,6 +17,7 @@ from faust.contrib.asgi import faust_app_running
 from hunchwork_shared.errors import Unavailable
 from hunchwork_shared.logs import Batch, partition_of
 from hunchwork_shared.logs.kafka import KafkaLog, is_event
+from hunchwork_shared.logs.kafka_security import KafkaSecurity
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.worker import Worker
 from hunchwork_shared.service import Service
@@ -33,23 +34,24 @@ logger = logging.getLogger(__name__)
 
 
 class KafkaRunner:
-    def __init__(
-        self, services: Sequence[Service], log: KafkaLog, store: Store, joined: asyncio.Event
-    ) -> None:
-        self._log, self._replica = log, Replica(log)
+    def __init__(self, services: Sequence[Service], log: KafkaLog, store: Store) -> None:
+        self._log, self.replica = log, Replica(log)
         self._group = ".".join([log.topic, *(service.name for service in services)])
-        self._workers = [Worker(service, self._replica, store, self._owns) for service in services]
-        self._assigned: set[int] = set()
+        self.workers = [Worker(service, self.replica, store, self._owns) for service in services]
+        self.assigned: set[int] = set()
         self._caught_up: set[int] = set()
         self._behind = asyncio.Event()
-        self._joined = joined
+        self._joined = asyncio.Event()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._run_faust())
             tasks.create_task(self._keep_up())
-            for worker in self._workers:
+            for worker in self.workers:
                 tasks.create_task(worker.run())
+
+    def has_caught_up(self) -> bool:
+        return self._joined.is_set() and self._caught_up == self.assigned
 
     def _owns(self, study_id: str) -> bool:
         return partition_of(study_id, self._log) in self._caught_up
@@ -58,6 +60,7 @@ class KafkaRunner:
         app: Any = faust.App(
             self._group,
             broker=[f"kafka://{server}" for server in self._log.servers.split(",")],
+            broker_credentials=_credentials(self._log.security),
             datadir=scratch,
             web_enabled=False,
             topic_disable_leader=True,
@@ -98,17 +101,17 @@ class KafkaRunner:
         async for event in stream.noack().events():
             message = event.message
             partition, position = message.partition, message.offset + 1
-            if partition in self._assigned:
+            if partition in self.assigned:
                 records = [(position, message.value)] if is_event(message.key, message.value) else []
-                self._replica.fold(Batch(partition, message.offset, position, records))
-                if self._replica.reached[partition] < position:
+                self.replica.fold(Batch(partition, message.offset, position, records))
+                if self.replica.reached[partition] < position:
                     # Waiting here for a long replay would time out a rebalance.
                     self._behind.set()
             await stream.ack(event)
 
     async def _on_assigned(self, _app: Any, assigned: set[Any], **_: Any) -> None:
-        self._assigned = {each.partition for each in assigned} & self._replica.reached.keys()
-        self._caught_up &= self._assigned
+        self.assigned = {each.partition for each in assigned} & self.replica.reached.keys()
+        self._caught_up &= self.assigned
         self._behind.set()
         self._joined.set()
 
@@ -116,12 +119,23 @@ class KafkaRunner:
         """Fill gaps, including the one at the end of a partition from which Faust delivers nothing."""
         while True:
             self._behind.clear()
-            assigned = self._assigned
-            for partition in self._replica.reached.keys() - assigned:
-                self._replica.forget(partition)
+            assigned = self.assigned
+            for partition in self.replica.reached.keys() - assigned:
+                self.replica.forget(partition)
             try:
-                await self._replica.catch_up(assigned)
-                self._caught_up = assigned & self._assigned
+                await self.replica.catch_up(assigned)
+                self._caught_up = assigned & self.assigned
             except Unavailable as error:
                 logger.warning("%s", error)
             await wait_at_most(CATCH_UP_EVERY_S, self._behind)
+
+
+def _credentials(security: KafkaSecurity) -> object:
+    if security.username:
+        return faust.SASLCredentials(
+            username=security.username,
+            password=security.password,
+            ssl_context=security.tls,
+            mechanism=security.mechanism,
+        )
+    return faust.SSLCredentials(security.tls) if security.tls else None

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
+from hunchwork_shared import metrics
 from hunchwork_shared.authors import now_ms
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, NotFound, Unavailable
@@ -23,6 +24,8 @@ AUDIT_S = 1.0
 RETRY_AFTER_FAULT_S = 10.0
 # A step on the event loop is followed by a rest this many times as long, however large the study.
 REST_RATIO = 20
+# From about this many cells a fit takes several seconds, and gets a process of its own.
+LARGE_STUDY_CELLS = 200_000
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +39,7 @@ class Progress:
     published: bool = False
     due_s: float = 0.0
     again_at_ms: int | None = None
+    behind_since_s: float | None = None
 
 
 class Worker:
@@ -45,51 +49,68 @@ class Worker:
         self._service, self._replica, self._store, self._owns = service, replica, store, owns
         self._progress: dict[str, Progress] = {}
         self._stepped = asyncio.Event()
-        self._jobs = JobProcess()
 
     async def run(self) -> None:
-        # Apart, so that decisions go on while the store is down, and publishing during a long fit.
-        with closing(self._jobs):
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._keep_stepping())
-                tasks.create_task(self._keep_publishing())
+        # Apart, so that decisions go on while the store is down, and small studies during a large one's fit.
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._keep_stepping(large_studies=False))
+            tasks.create_task(self._keep_stepping(large_studies=True))
+            tasks.create_task(self._keep_publishing())
 
-    async def _keep_stepping(self) -> None:
-        while True:
-            for study in list(self._replica.studies.running.values()):
-                if study.is_restoring:
-                    continue
-                progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
-                is_time = progress.again_at_ms is not None and progress.again_at_ms <= now_ms()
-                behind = is_time or progress.position < self._service.position(study)
-                if behind and time.monotonic() >= progress.due_s and self._owns(study.id):
-                    await self._try_step(study, progress)
-            await asyncio.sleep(TICK_S)
+    def snapshot_age_s(self) -> float:
+        """How long the stalest of its studies has been waiting for a step."""
+        now_s = time.monotonic()
+        return max((now_s - (each.behind_since_s or now_s) for each in self._progress.values()), default=0.0)
 
-    async def _try_step(self, study: Study, progress: Progress) -> None:
+    async def _keep_stepping(self, large_studies: bool) -> None:
+        with closing(JobProcess()) as jobs:
+            while True:
+                for study in list(self._replica.studies.running.values()):
+                    if _is_large(study) == large_studies and (progress := self._due(study)):
+                        await self._try_step(study, progress, jobs)
+                await asyncio.sleep(TICK_S * (10 if large_studies else 1))
+
+    def _due(self, study: Study) -> Progress | None:
+        progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
+        is_time = progress.again_at_ms is not None and progress.again_at_ms <= now_ms()
+        is_behind = is_time or progress.position < self._service.position(study)
+        if not is_behind or study.is_restoring or not self._owns(study.id):
+            progress.behind_since_s = None
+            return None
+        now_s = time.monotonic()
+        progress.behind_since_s = progress.behind_since_s or now_s
+        return progress if now_s >= progress.due_s else None
+
+    async def _try_step(self, study: Study, progress: Progress, jobs: JobProcess) -> None:
+        name = self._service.name
         try:
-            await self._step(study, progress)
+            with metrics.CYCLE.labels(name).time():
+                await self._step(study, progress, jobs)
         except (Conflict, NotFound, Unavailable) as error:
-            logger.info("The %s will look at '%s' again: %s", self._service.name, study.id, error)
+            logger.info("The %s will look at '%s' again: %s", name, study.id, error)
         except Exception:
             # Nothing is skipped: the work stays owed, and the other studies go on meanwhile.
-            logger.exception("The %s failed on '%s' and will try again.", self._service.name, study.id)
+            logger.exception("The %s failed on '%s' and will try again.", name, study.id)
+            metrics.FAILURES.labels(name).inc()
             progress.due_s = time.monotonic() + RETRY_AFTER_FAULT_S
 
-    async def _step(self, study: Study, progress: Progress) -> None:
+    async def _step(self, study: Study, progress: Progress, jobs: JobProcess) -> None:
         started_s, started_cpu_s = time.monotonic(), time.thread_time()
         step = self._service.step(study, now_ms())
         rest_s = REST_RATIO * (time.thread_time() - started_cpu_s)
         progress.due_s = started_s + max(self._service.interval_s[study.rules.kind], rest_s)
-        owed = step if isinstance(step, Owed) else await self._jobs.run(step)
+        owed = step if isinstance(step, Owed) else await jobs.run(step)
         await self._replica.record(*owed.decisions)
-        progress.position, progress.snapshot = owed.snapshot.position, encode(owed.snapshot)
-        progress.again_at_ms = owed.again_at_ms
-        self._stepped.set()
+        # A study that has just grown large can have a step under way in each lane.
+        if owed.snapshot.position >= progress.position:
+            progress.position, progress.snapshot = owed.snapshot.position, encode(owed.snapshot)
+            progress.again_at_ms, progress.behind_since_s = owed.again_at_ms, None
+            self._stepped.set()
 
     async def _keep_publishing(self) -> None:
         while True:
             self._stepped.clear()
+            metrics.SNAPSHOT_AGE.labels(self._service.name).set(self.snapshot_age_s())
             try:
                 await self._publish()
             except Unavailable as error:
@@ -111,3 +132,7 @@ class Worker:
             if position < progress.position or not progress.published:
                 await self._store.put(key, progress.position, progress.snapshot)
                 progress.published = True
+
+
+def _is_large(study: Study) -> bool:
+    return len(study.labels) * len(study.columns) > LARGE_STUDY_CELLS

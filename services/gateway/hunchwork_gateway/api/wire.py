@@ -68,12 +68,17 @@ def documented(returns: Any, takes: Any = None, *, signed_in: bool = True) -> di
     return operation
 
 
-def add_schemas(app: FastAPI) -> None:
-    components = app.openapi().setdefault("components", {})
-    components.setdefault("schemas", {}).update(
-        msgspec.json.schema_components(_documented, ref_template=_SCHEMA_REF)[1]
-    )
-    components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+class DocumentedApp(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        document = super().openapi()
+        document["components"] = {
+            "schemas": msgspec.json.schema_components(_documented, ref_template=_SCHEMA_REF)[1],
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        }
+        for operations in document["paths"].values():
+            for operation in operations.values():
+                operation["responses"].pop("422", None)  # FastAPI's own shape; ours is a Problem
+        return document
 
 
 def _schema(shape: Any) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """What taking part in a survey and in a panel have in common."""
 
+import time
 from typing import Literal
 
 from hunchwork_gateway.gateway import Gateway
+from hunchwork_shared import metrics
 from hunchwork_shared.authors import Author, digest
 from hunchwork_shared.errors import Invalid, NotFound
 from hunchwork_shared.events import Channel, Event
@@ -90,6 +92,7 @@ class CommonParticipation:
 
     async def _record_value(self, event: Event, question_id: str | None, value: float | None) -> None:
         """An impossible value is refused, and the attempt is recorded instead."""
+        started_s = time.perf_counter()
         try:
             await self._gateway.replica.record(event)
         except Invalid:
@@ -97,3 +100,5 @@ class CommonParticipation:
                 author = Author(event.study, event.actor, event.time_ms)
                 await self._gateway.replica.record(author.is_refused(question_id, value))
             raise
+        finally:
+            metrics.ANSWER.observe(time.perf_counter() - started_s)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median
 
 from hunchwork_scheduler.panel.crew import Crew
 from hunchwork_shared.authors import Author
@@ -54,13 +55,18 @@ def vote_counts(study: Study, crew: Crew, author: Author) -> Iterator[Event]:
             yield RoundDiscarded(**envelope, example=example, round=number)
 
 
+def _votes(study: Study, slot: Slot) -> list[float]:
+    return [study.ledger.values[task.entry] for task in slot.tasks if task.status == "done"]
+
+
 def _label(study: Study, slot: Slot) -> float | None:
-    rules = study.rules
-    votes = [study.ledger.values[task.entry] for task in slot.tasks if task.status == "done"]
+    rules, votes = study.rules, _votes(study, slot)
     tolerance = 0 if rules.outcome.type == "yes_no" else rules.panel.label_spread
-    label = agreed_label(
-        votes, default_tolerance(votes, study.labels.values()) if tolerance is None else tolerance
-    )
+    if tolerance is None:
+        # Examples still being voted on also show the scale, so that it is known from the first round.
+        coming = [median(cast) for row in _unlabelled(study) if (cast := _votes(study, row.rounds[-1]))]
+        tolerance = default_tolerance(votes, [*study.labels.values(), *coming])
+    label = agreed_label(votes, tolerance)
     try:
         if label is not None:
             rules.outcome.check(label)
