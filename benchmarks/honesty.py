@@ -18,8 +18,9 @@ from hunchwork_modeler.engine.learning.models import learner_for
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.table import Table
 from hunchwork_modeler.engine.training import Trainer
-from hunchwork_modeler.engine.verdict import weigh_questions
+from hunchwork_modeler.engine.verdict import passes_on_unseen_half, weigh_questions
 from hunchwork_shared.model_settings import ModelSettings
+from hunchwork_shared.stakes import QUESTIONS_FALSE_ALARM, stakes_of
 
 PEOPLE, QUESTIONS, ANSWERS_EACH = 600, 30, 8
 SETTINGS = ModelSettings()
@@ -30,17 +31,35 @@ def questions_door(table: Table, live: bool) -> Evidence:
     return weigh_questions(material, material.chosen, live)
 
 
+def trainer_for(table: Table) -> Trainer:
+    material = Material(table, SETTINGS)
+    binary = bool(np.isin(table.labels, (0, 1)).all())
+    return Trainer(material, material.chosen, learner_for("crowd", SETTINGS.seed, binary))
+
+
 def noise(runs: int) -> None:
-    """Whole cycles over the three kinds of label in turn, then the questions' door alone for each kind."""
+    """The three kinds of label in turn.
+
+    No alarm is possible unless a door opens, so only those tables need a whole cycle. Every tenth table
+    gets one as well, for its R².
+    """
     rng = np.random.default_rng(0)
     for size in (13, 5), (30, 12), (64, 57):
-        results = [run_cycle(noise_table(rng, *size, kind)).result for kind in islice(cycle(LABELS), runs)]
-        alarms = [each.verdict == "signal" or any(q.significant for q in each.questions) for each in results]
-        r2 = np.median([each.skill.r2 for each in results if each.skill.r2 is not None])
-        print(f"{size}: false alarms {np.mean(alarms):.1%}, median R² {r2:.3f}", flush=True)
-        for kind in LABELS:
-            opened = [questions_door(noise_table(rng, *size, kind), live=False).is_open for _ in range(runs)]
-            print(f"  {kind}: the questions' door opened {np.mean(opened):.1%}", flush=True)
+        alarms, r2 = dict.fromkeys(LABELS, 0), []
+        for run, kind in enumerate(islice(cycle(LABELS), runs)):
+            table = noise_table(rng, *size, kind)
+            trainer = trainer_for(table)
+            if questions_door(table, live=False).is_open or passes_on_unseen_half(
+                trainer.material, trainer.train
+            ):
+                result = run_cycle(table).result
+                alarms[kind] += result.verdict == "signal" or any(
+                    each.significant for each in result.questions
+                )
+            if run % 10 == 0:
+                r2.append(run_cycle(table).result.skill.r2)
+        median = np.median([each for each in r2 if each is not None])
+        print(f"{size}: false alarms {sum(alarms.values()) / runs:.1%} {alarms}, median R² {median:.3f}")
 
 
 def live(runs: int) -> None:
@@ -54,12 +73,12 @@ def live(runs: int) -> None:
         for run in range(runs):
             y = draw(rng, PEOPLE)
             table = table_of(routed(rng, mixed_answers(rng, PEOPLE, QUESTIONS), y, ANSWERS_EACH), y)
-            material = Material(table, SETTINGS)
+            trainer = trainer_for(table)
+            material = trainer.material
             sample = material.sample(material.cells, material.labelled, np.arange(QUESTIONS))
-            wealth, _ = betting.place_bets(sample, betting.stakes_of(table.questions))
-            by_questions.append(wealth.max() >= 1 / betting.QUESTIONS_FALSE_ALARM)
+            wealth, _ = betting.place_bets(sample, stakes_of(table.questions))
+            by_questions.append(wealth.max() >= 1 / QUESTIONS_FALSE_ALARM)
             if run % 5 == 0:
-                trainer = Trainer(material, material.chosen, learner_for("crowd", 0, kind == "yes/no"))
                 predicted = look_forward(material, trainer.train).predicted
                 by_model.append(
                     betting.wealth_of_predictions(predicted, y).max() >= 1 / betting.MODEL_FALSE_ALARM
@@ -112,14 +131,14 @@ def power(_: int) -> None:
 
 def pruning(_: int) -> None:
     """R² on unseen rows of public tables, with pruning minus without."""
-    learner = learner_for("crowd", 0, False)
     for size in SIZES:
         changes, pruned = [], []
         for trial in (trial for collection in COLLECTIONS for trial in public_trials(collection, size)):
-            material = Material(table_of(trial.X, trial.y), SETTINGS)
-            trained = Trainer(material, material.chosen, learner).train(material.labelled)
+            trainer = trainer_for(table_of(trial.X, trial.y))
+            material = trainer.material
+            trained = trainer.train(material.labelled)
             columns = np.flatnonzero(material.answered_enough(material.labelled))
-            whole = learner(material.sample(material.cells, material.labelled, columns))
+            whole = trainer.learner(material.sample(material.cells, material.labelled, columns))
             with_pruning = trial.r2(trained.fitted.predict(trial.unseen_X[:, trained.survivors.columns]))
             changes.append(with_pruning - trial.r2(whole.predict(trial.unseen_X[:, columns])))
             pruned.append(bool(trained.survivors.pruned))

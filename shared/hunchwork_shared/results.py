@@ -65,6 +65,8 @@ class Prediction(Struct, frozen=True, kw_only=True):
     high: float | None
     # In a panel, the prediction from the target's plain mean answers, with nobody weighted or pruned.
     unweighted: float | None = None
+    # In a panel, the furthest that leaving out any one participant's answers moves `value`.
+    largest_shift: float | None = None
 
 
 class Result(Struct, frozen=True, kw_only=True):

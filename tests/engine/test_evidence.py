@@ -12,6 +12,7 @@ from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.verdict import weigh_questions
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import Question
+from hunchwork_shared.stakes import EITHER_WAY, QUESTIONS_FALSE_ALARM, stakes_of
 
 
 def evidence(table, live=False):
@@ -29,7 +30,7 @@ def test_arrival_ranks_match_counting():
 def test_over_every_order_of_the_labels_a_bet_breaks_even():
     answers = np.array([1.0, 1, 0, 3, 1, 2])
     orders = (map(ndtri, arrival_ranks(np.array(order))) for order in itertools.permutations(range(6)))
-    wealth = np.array([betting.wealth_of(answers, *ranks, betting.EITHER_WAY) for ranks in orders])
+    wealth = np.array([betting.wealth_of(answers, *ranks, EITHER_WAY) for ranks in orders])
     assert wealth.mean(axis=0) == pytest.approx(1)
     assert wealth.max() > 3
 
@@ -39,9 +40,9 @@ def test_stakes_total_under_one_and_do_not_change_as_questions_arrive():
         Question(text="A", type="choice", options=("x", "y", "z")),
         Question(text="B", type="number"),
     ]
-    stakes = betting.stakes_of(questions * 5000)
+    stakes = stakes_of(questions * 5000)
     assert 0.99 < stakes @ np.tile([3, 1], 5000) < 1
-    assert np.array_equal(stakes[:2], betting.stakes_of(questions))
+    assert np.array_equal(stakes[:2], stakes_of(questions))
 
 
 def test_the_door_is_open_at_some_look_exactly_when_the_whole_record_says_so():
@@ -51,8 +52,8 @@ def test_the_door_is_open_at_some_look_exactly_when_the_whole_record_says_so():
     table = table_of(X, y)
     material = Material(table, ModelSettings())
     sample = material.sample(material.cells, material.labelled, np.arange(6))
-    total, _ = betting.place_bets(sample, betting.stakes_of(table.questions))
-    first = np.argmax(total >= 1 / betting.QUESTIONS_FALSE_ALARM) + 1
+    total, _ = betting.place_bets(sample, stakes_of(table.questions))
+    first = np.argmax(total >= 1 / QUESTIONS_FALSE_ALARM) + 1
     looks = [evidence(table_of(X[:n], y[:n]), live=True).is_open for n in range(1, first + 1)]
     assert looks == [False] * (first - 1) + [True]
 

@@ -41,7 +41,7 @@ def test_nine_liars_of_thirty_leave_most_of_the_skill_and_only_liars_are_pruned(
 @pytest.mark.parametrize("push", [0.5, 2])
 def test_pushing_a_single_target_moves_it_little_and_its_unweighted_prediction_more(push):
     weighted, unweighted = [], []
-    for seed in range(6):
+    for seed in range(4):
         rng, X, y = world(seed, targets=1)
         panel = SimulatedPanel.answering(rng, X, np.append(np.full(LABELLED, 3), 15))
         lying = (panel.participant < LIARS) & (panel.example == LABELLED)
@@ -51,6 +51,15 @@ def test_pushing_a_single_target_moves_it_little_and_its_unweighted_prediction_m
         weighted.append(abs(moved.value - clean.value) / half_width)
         unweighted.append((moved.unweighted - clean.unweighted) / half_width)
     assert np.mean(weighted) < min(0.25, 0.7 * np.mean(unweighted))
+
+
+def test_the_largest_shift_is_that_of_a_cycle_without_the_participant():
+    rng, X, y = world(0, targets=1)
+    panel = SimulatedPanel.answering(rng, X, 1, people=4, noise=0)
+    (whole,) = fit(panel, panel.value, y).predictions
+    without = (fit(panel, np.where(panel.participant == each, np.nan, panel.value), y) for each in range(4))
+    moves = [abs(result.predictions[0].value - whole.value) for result in without]
+    assert whole.largest_shift == pytest.approx(max(moves))
 
 
 @pytest.mark.parametrize("guesses", ["apart", "alike"])

@@ -19,7 +19,7 @@ from hunchwork_modeler.engine.ranking import rank_questions
 from hunchwork_modeler.engine.table import Floats, Indices, Table
 from hunchwork_modeler.engine.targets import predict_targets
 from hunchwork_modeler.engine.training import Trained, Trainer, dominant_questions
-from hunchwork_modeler.engine.verdict import passes_on_unseen_half, verdict_of, weigh_questions
+from hunchwork_modeler.engine.verdict import PROMISING_R2, passes_on_unseen_half, verdict_of, weigh_questions
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import Question
@@ -108,7 +108,7 @@ def run_cycle(
     gate_is_open = evidence.is_open or (
         predictions_win_bets(forward.predicted, material.labels[distinct])
         if forward
-        else passes_on_unseen_half(material, skill, train)
+        else (skill.r2 or 0) >= PROMISING_R2 and passes_on_unseen_half(material, train)
     )
     verdict = verdict_of(material, allowed, skill, gate_is_open)
     final = train(labelled)
@@ -122,7 +122,7 @@ def run_cycle(
         labels=Labels(median=float(np.median(labels)), low=float(scored.y.min()), high=float(scored.y.max())),
         questions=questions,
         pruned=final.survivors.pruned,
-        predictions=predict_targets(material, final, validation.intervals),
+        predictions=predict_targets(train.trainer, final, validation.intervals),
         notes=[*notes_on_data(material, validation), *notes_on_questions(material, questions, verdict)],
     )
     if progress:

@@ -1,5 +1,7 @@
 """Predictions for the examples without a label, where nothing can expose a lie but the other answers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hunchwork_modeler.engine.cells import Cells, Opinions, ratio
@@ -9,7 +11,7 @@ from hunchwork_modeler.engine.learning.intervals import Intervals
 from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.table import Floats
-from hunchwork_modeler.engine.training import Trained
+from hunchwork_modeler.engine.training import Trained, Trainer
 from hunchwork_shared.results import Prediction
 
 ROUNDS = 10
@@ -18,20 +20,27 @@ TOLERATED_LEAN = 1.1
 # In the usual disagreement: the most that one answer adds to a lean.
 LARGEST_STEP = 2.5
 FEWEST_ANSWERS_TO_COMPARE = 5
+# Participants times examples. Beyond it, nobody's shift is measured.
+MOST_ROWS_TO_REFIT = 20_000
 
 
-def predict_targets(material: Material, final: Trained, intervals: Intervals) -> list[Prediction]:
+def predict_targets(trainer: Trainer, final: Trained, intervals: Intervals) -> list[Prediction]:
+    material = trainer.material
     targets, weights = material.targets, final.survivors.answer_weights
     if not targets.size:
         return []
-    cells, unweighted = final.survivors.cells, None
+    unweighted = shifts = None
     if material.panel:
-        opinions = material.panel.opinions
+        opinions, agreement = material.panel.opinions, material.panel.agreement
+        if weights is None:
+            weights = agreement.of_answers(agreement.weight)
+        on_target = np.isin(opinions.example, targets)
+        weights = _without_leaning(opinions, weights, on_target, _directions(material, final))
+        forecast = final.forecast(targets, opinions.combine(weights))
         unweighted = final.forecast(targets, Cells(opinions.plain())).value
-        if weights is not None:
-            on_target = np.isin(opinions.example, targets)
-            cells = _without_leaning(opinions, weights, on_target, _directions(material, final))
-    forecast = final.forecast(targets, cells)
+        shifts = _largest_shifts(trainer, final, opinions, weights, forecast.value)
+    else:
+        forecast = final.forecast(targets)
     bounds = intervals.around(forecast, material.settings.confidence)
     return [
         Prediction(
@@ -40,9 +49,25 @@ def predict_targets(material: Material, final: Trained, intervals: Intervals) ->
             low=None if bounds is None else float(bounds[i, 0]),
             high=None if bounds is None else float(bounds[i, 1]),
             unweighted=None if unweighted is None else float(unweighted[i]),
+            largest_shift=None if shifts is None else float(shifts[i]),
         )
         for i, row in enumerate(targets.tolist())
     ]
+
+
+def _largest_shifts(
+    trainer: Trainer, final: Trained, opinions: Opinions, weights: Floats, predicted: Floats
+) -> Floats | None:
+    """The furthest each prediction moves when the model is refitted without one participant's answers."""
+    people = np.unique(opinions.participant[weights > 0])
+    if len(people) * opinions.shape[0] > MOST_ROWS_TO_REFIT:
+        return None
+    shifts = np.zeros(len(predicted))
+    for person in people:
+        without = replace(final.survivors, cells=opinions.combine(weights * (opinions.participant != person)))
+        moved = trainer.fit(without).forecast(trainer.material.targets).value
+        shifts = np.maximum(shifts, np.abs(moved - predicted))
+    return shifts
 
 
 def _directions(material: Material, final: Trained) -> Floats:
@@ -56,8 +81,8 @@ def _directions(material: Material, final: Trained) -> Floats:
     return directions
 
 
-def _without_leaning(opinions: Opinions, weights: Floats, on_target: Mask, directions: Floats) -> Cells:
-    """The cells, with less weight on whoever shades all of a target's answers towards one end.
+def _without_leaning(opinions: Opinions, weights: Floats, on_target: Mask, directions: Floats) -> Floats:
+    """The weights, lowered for whoever shades all of a target's answers towards one end.
 
     Each such answer can pass for ordinary disagreement. Their sum, signed by `directions`, cannot.
     """
@@ -65,17 +90,18 @@ def _without_leaning(opinions: Opinions, weights: Floats, on_target: Mask, direc
     # An expert, who weighs more than 1, is expected to differ from the rest.
     has_expert = np.bincount(opinions.cell, weights > 1) > 0
     compared = on_target & (crowded & ~has_expert)[opinions.cell]
-    cells = opinions.combine(weights)
     if not compared.any():
-        return cells
+        return weights
     direction = directions[opinions.question] * compared * opinions.share
     voice = np.unique(
         opinions.example * len(opinions.participants) + opinions.participant, return_inverse=True
     )[1]
     length = np.sqrt(np.bincount(voice, direction**2))
     noise = np.sqrt(opinions.noise(weights))
+    steady = weights
     for _ in range(ROUNDS):
-        off = np.nan_to_num(opinions.tamed - cells.value[opinions.example, opinions.question]) / noise
-        lean = ratio(np.bincount(voice, direction * off.clip(-LARGEST_STEP, LARGEST_STEP)), length)[voice]
-        cells = opinions.combine(weights * np.exp(-((lean / TOLERATED_LEAN).clip(-4, 4) ** 2) / 2 * compared))
-    return cells
+        value = opinions.combine(steady).value[opinions.example, opinions.question]
+        off = (np.nan_to_num(opinions.tamed - value) / noise).clip(-LARGEST_STEP, LARGEST_STEP)
+        lean = ratio(np.bincount(voice, direction * off), length)[voice]
+        steady = weights * np.exp(-((lean / TOLERATED_LEAN).clip(-4, 4) ** 2) / 2 * compared)
+    return steady

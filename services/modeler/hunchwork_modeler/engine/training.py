@@ -35,7 +35,9 @@ class Trainer:
     learner: Learner
 
     def train(self, rows: Indices) -> Trained:
-        survivors = prune(self.material, rows, self.allowed)
+        return self.fit(prune(self.material, rows, self.allowed))
+
+    def fit(self, survivors: Survivors) -> Trained:
         sample = self.material.sample(survivors.cells, survivors.rows, survivors.columns)
         return Trained(survivors, self.learner(sample))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hunchwork_modeler.engine.evidence.betting import betting_test, stakes_of
+from hunchwork_modeler.engine.evidence.betting import betting_test
 from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.shuffling import predictions_beat_shuffles, shuffle_test
 from hunchwork_modeler.engine.learning.sample import Mask
@@ -12,6 +12,7 @@ from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.table import Indices
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Skill, Verdict
+from hunchwork_shared.stakes import stakes_of
 
 FEWEST_EXAMPLES_FOR_SIGNAL = 8
 # With fewer, finding nothing says more about the table than about the questions.
@@ -43,10 +44,8 @@ def weigh_questions(material: Material, allowed: Mask, live: bool) -> Evidence:
     return Evidence(evidence.is_open, significant)
 
 
-def passes_on_unseen_half(material: Material, skill: Skill, train: Callable[[Indices], Trained]) -> bool:
+def passes_on_unseen_half(material: Material, train: Callable[[Indices], Trained]) -> bool:
     """The model's door for a finished table. It admits curves and combinations that no one question shows."""
-    if (skill.r2 or 0) < PROMISING_R2:
-        return False
     seed = material.settings.seed
     unseen, seen = np.array_split(
         np.random.default_rng(seed).permutation(material.distinct(material.labelled)), 2

@@ -5,8 +5,6 @@ that rank is uniform whatever came before, so every bet is fair, and by Ville's 
 ever grows to 1/α with chance at most α.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
@@ -15,26 +13,11 @@ from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.ranks import arrival_ranks, mean_score
 from hunchwork_modeler.engine.learning.sample import Mask, Sample
 from hunchwork_modeler.engine.table import Floats
-from hunchwork_shared.questions import Question
+from hunchwork_shared.stakes import EITHER_WAY, QUESTIONS_FALSE_ALARM, RISING
 
-QUESTIONS_FALSE_ALARM = 0.04
 MODEL_FALSE_ALARM = 0.01
-
-# A stake is split evenly between bets on these correlations. They crowd at the strong end, where a
-# larger share brings a finding sooner; a weak link needs so many examples that its share hardly matters.
-RISING = np.array([0.05, 0.14, 0.28, 0.42, 0.53, 0.62, 0.68, 0.74, 0.8, 0.88])
-EITHER_WAY = np.concatenate([RISING, -RISING])
 # The share of its wealth that a bet holds back, so that one wild example cannot ruin it.
 RESERVE = 0.01
-# The first this many questions hold half of the stake, and all that can ever follow share the rest.
-EARLY_QUESTIONS = 10
-
-
-def stakes_of(questions: Sequence[Question]) -> Floats:
-    """The stake on each question, or on each option of a choice. However many follow, they total under 1."""
-    place = np.arange(len(questions)) + float(EARLY_QUESTIONS)
-    bets = np.array([len(question.options) or 1 for question in questions])
-    return np.asarray(EARLY_QUESTIONS / (place * (place + 1)) / bets)
 
 
 def betting_test(sample: Sample, stakes: Floats) -> Evidence:
