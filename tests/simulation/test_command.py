@@ -51,7 +51,7 @@ def test_it_prints_and_plots_the_figures_that_json_gives(table, tmp_path):
     assert [(each["examples"], each["answers"]) for each in looks] == [(15, 60), (45, 180)]
     assert f"45 180 {looks[1]['r2']:.2f} {looks[1]['held_back_r2']:.2f}" in " ".join(printed.split())
     assert printed.startswith("A simulated survey.")
-    assert len(ElementTree.parse(tmp_path / "skill.svg").findall(SVG + "circle")) == 4
+    assert len(ElementTree.parse(tmp_path / "skill.svg").findall(f".//{SVG}circle")) == 4
 
 
 @pytest.mark.parametrize("size", ["--people 20 --patience 2", "--kind panel --examples 10 --questions 2"])
@@ -118,5 +118,5 @@ def test_the_text_chart_puts_each_mark_at_its_score_and_count():
 @pytest.mark.parametrize("looks", [[look(0, None, None)], [look(1, -40.0, 1.0)]])
 def test_charts_take_missing_and_wild_scores(looks):
     assert len(text_chart(looks).splitlines()) < 25
-    circles = ElementTree.fromstring(svg_chart(looks, "panel")).findall(SVG + "circle")
-    assert [0 < float(each.get("cy")) < 420 for each in circles] == [True, True] * looks[0].answers
+    circles = ElementTree.fromstring(svg_chart(looks, "panel")).findall(f".//{SVG}circle")
+    assert [0 <= float(each.get("cy")) <= 280 for each in circles] == [True, True] * looks[0].answers
