@@ -1,12 +1,13 @@
 """Events to JSON and back."""
 
-from typing import Any
+from typing import Any, final
 
 import msgspec
 
 from hunchwork_shared.events import FORMAT, AnyEvent, Event
 
 
+@final
 class NewerFormat(msgspec.Struct, frozen=True):
     """The part of an event that every format keeps: enough to know which study to halt."""
 

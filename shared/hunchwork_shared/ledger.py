@@ -30,19 +30,27 @@ class Ledger:
         self.rows = array("i")
         self.columns = array("i")
         self.values = array("d")
-        self.edits = array("i")
-        self.replaces = array("i")
+        # Only for changed answers, which are few: the entry that each replaces, and its edit number.
+        self._replaces: dict[int, int] = {}
+        self._edits: dict[int, int] = {}
 
     def add(self, row: int, column: int, value: float, replaces: int) -> int:
+        entry = len(self.rows)
         self.rows.append(row)
         self.columns.append(column)
         self.values.append(value)
-        self.edits.append(self.next_edit(replaces))
-        self.replaces.append(replaces)
-        return len(self.rows) - 1
+        if replaces != NO_ENTRY:
+            self._replaces[entry], self._edits[entry] = replaces, self.next_edit(replaces)
+        return entry
+
+    def edit(self, entry: int) -> int:
+        return self._edits.get(entry, 0)
+
+    def earlier(self, entry: int) -> int:
+        return self._replaces.get(entry, NO_ENTRY)
 
     def next_edit(self, latest: int) -> int:
-        return 0 if latest == NO_ENTRY else self.edits[latest] + 1
+        return 0 if latest == NO_ENTRY else self.edit(latest) + 1
 
     def value(self, entry: int) -> float | None:
         """None for a skip."""
@@ -56,8 +64,8 @@ class Ledger:
             return False
         if not 0 <= edit < next_edit:
             raise NotFound("You have not been given this task.")
-        while self.edits[latest] > edit:
-            latest = self.replaces[latest]
+        while self.edit(latest) > edit:
+            latest = self.earlier(latest)
         if self.value(latest) != value:
             raise Conflict("This task already has another answer. To change it, take a fresh task.")
         return True
@@ -66,7 +74,7 @@ class Ledger:
         """Blank an entry, and every one that it replaced."""
         while latest != NO_ENTRY:
             self.columns[latest], self.values[latest] = NO_COLUMN, math.nan
-            latest = self.replaces[latest]
+            latest = self.earlier(latest)
 
     def answers_to(self, column: int, ever: bool = False) -> list[int]:
         """The entries that hold a current answer in this column, or that `ever` held one."""
@@ -91,7 +99,7 @@ class Ledger:
 
     def _latest(self, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Those of these entries that none of the others replaces."""
-        replaced = np.array(self.replaces)[among]
+        changes, replaced = (np.fromiter(each, np.intp) for each in (self._replaces, self._replaces.values()))
         latest = among.copy()
-        latest[replaced[replaced != NO_ENTRY]] = False
+        latest[replaced[among[changes]]] = False
         return latest

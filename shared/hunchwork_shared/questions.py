@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -17,11 +18,12 @@ MAX_TEXT_LENGTH = 500
 MAX_OPTIONS = 30
 # Beyond this, sums of squares overflow and whole numbers stop being exact.
 LARGEST_NUMBER = 1e15
+_THE_ANSWER = Phrase("The answer")
 
 Label = Annotated[str, Meta(min_length=1, max_length=100)]
 
 
-class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     """A column of the matrix. Yes/no is coded 0 and 1; Likert levels and options count from 1."""
 
     id: str = ""
@@ -65,18 +67,21 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
             case "number":
                 return None
 
+    @cached_property
+    def _codes(self) -> frozenset[float]:
+        return frozenset(map(float, self.levels or ()))
+
     def check(self, value: float) -> None:
         """Raise Invalid, with the reason, unless `value` is a possible answer."""
-        levels = self.levels
-        if levels is None:
-            check_number(Phrase("The answer"), value, self.min, self.max)
-        elif value % 1 or not levels.start <= value < levels.stop:
+        if self.type == "number":
+            check_number(_THE_ANSWER, value, self.min, self.max)
+        elif value not in self._codes:
             if self.type == "yes_no":
                 raise Invalid("The answer must be 0 (no) or 1 (yes), not {value:.15g}.", value=value)
             raise Invalid(
                 "The answer must be a whole number from {low} to {high}, not {value:.15g}.",
-                low=levels[0],
-                high=levels[-1],
+                low=round(min(self._codes)),
+                high=round(max(self._codes)),
                 value=value,
             )
 

@@ -44,7 +44,7 @@ class Release:
     def pass_answer(self, column: int, entries: int) -> None:
         """For imported data, which arrives in bulk and from nobody who could be watched."""
         self.until[column] = entries
-        self._people_by_column.pop(column, None)
+        self._people_by_column[column].clear()
         self._ripe_columns.discard(column)
         self.number += 1
 
@@ -60,11 +60,13 @@ class Release:
 
     def _note(self, participant: str, entries: int) -> None:
         self._people.add(participant)
-        has_labels = len(self._held_labels) >= FEWEST_PEOPLE
-        if len(self._people) < FEWEST_PEOPLE or not (has_labels or self._ripe_columns):
+        if len(self._people) < FEWEST_PEOPLE:
             return
-        for column in list(self._ripe_columns):
-            self.pass_answer(column, entries)
+        has_labels = len(self._held_labels) >= FEWEST_PEOPLE
+        if not (has_labels or self._ripe_columns):
+            return
+        while self._ripe_columns:
+            self.pass_answer(self._ripe_columns.pop(), entries)
         if has_labels:
             self.labels |= self._held_labels
             for each in self._held_labels:

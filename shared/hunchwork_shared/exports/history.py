@@ -5,6 +5,7 @@ An erasure reaches back over all that came before it, so the source is skimmed f
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
@@ -13,9 +14,6 @@ from hunchwork_shared.events import Event, ModelFitted, ParticipantErased, Study
 from hunchwork_shared.exports.sources import Source
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.study import Study
-
-# Parts of the types of the events that skimming looks for. Searching bytes is far quicker than decoding.
-_LANDMARKS = (b"study_de", b"participant_erased", b"model_fitted")
 
 
 class NoSuchStudy(NotFound):
@@ -42,8 +40,6 @@ class History:
     study_id: str
     # The position of each erasure, by participant.
     erased: dict[str, int] = field(default_factory=dict)
-    # Each published result with its position, by id.
-    fits: dict[str, tuple[int, ModelFitted]] = field(default_factory=dict)
     # The positions of the records that the latest reading found to be no events.
     undecodable: list[int] = field(default_factory=list)
 
@@ -54,7 +50,7 @@ class History:
         for records in self.source.read(study_id):
             for position, record in records:
                 event = decode(record)
-                if not isinstance(event, Event):
+                if event is None or type(event) is NewerFormat:
                     self._pass_over(event, record, position)
                 elif event.study == study_id and not (erased and concerns(event, erased)):
                     if stops and stop.is_before(position, event):
@@ -72,6 +68,15 @@ class History:
         if self.study_id not in studies.running:
             raise Invalid(f"The study '{self.study_id}' had not begun by then.")
         return studies.running[self.study_id]
+
+    @cached_property
+    def fits(self) -> dict[str, tuple[int, ModelFitted]]:
+        """Each published result with its position, by id."""
+        fits: dict[str, tuple[int, ModelFitted]] = {}
+        for position, record in _skim(self.source, self.study_id, b"model_fitted"):
+            if isinstance(event := decode(record), ModelFitted) and event.study == self.study_id:
+                fits.setdefault(event.id, (position, event))
+        return fits
 
     def _pass_over(self, newer: NewerFormat | None, record: bytes, position: int) -> None:
         if newer and newer.study == self.study_id:
@@ -91,12 +96,10 @@ def find_history(source: Source, study_id: str | None = None) -> History:
     """Without an id, the source must hold just one study."""
     studies = Studies()
     histories: dict[str, History] = {}
-    for position, record in _landmarks(source, study_id):
+    for position, record in _skim(source, study_id, b"study_de", b"participant_erased"):
         match event := decode(record):
             case ParticipantErased() if event.study in histories and not events.is_role(event.participant):
                 histories[event.study].erased.setdefault(event.participant, position)
-            case ModelFitted() if event.study in histories:
-                histories[event.study].fits.setdefault(event.id, (position, event))
             case StudyDefined() | StudyDeleted() | NewerFormat():
                 studies.fold_record(record, position)
                 histories.setdefault(event.study, History(source, event.study))
@@ -112,8 +115,9 @@ def find_history(source: Source, study_id: str | None = None) -> History:
     return histories[studies.get(study_id).id]
 
 
-def _landmarks(source: Source, study_id: str | None) -> Iterator[tuple[int, bytes]]:
+def _skim(source: Source, study_id: str | None, *marks: bytes) -> Iterator[tuple[int, bytes]]:
+    """The records that hold one of the marks, found without decoding the rest."""
     for records in source.read(study_id):
         together = b"".join([record for _, record in records])
-        if present := [each for each in _LANDMARKS if each in together]:
+        if present := [each for each in marks if each in together]:
             yield from sorted({each for mark in present for each in records if mark in each[1]})

@@ -7,7 +7,7 @@ if it repeats one that did, and otherwise raises the reason. `apply` changes the
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
@@ -29,7 +29,8 @@ from hunchwork_shared.study import Study, Tally
 TALLY_EVERY_MS = 10_000
 
 
-class Handler(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Handler:
     admits: Callable[[Any, Any], bool]
     apply: Callable[[Any, Any], None]
     is_model_input: bool = False
@@ -47,8 +48,8 @@ HANDLERS: dict[type[Event], Handler] = {
     events.CredentialRevoked: Handler(members.admits_revocation, members.revoke),
     events.ParticipantJoined: Handler(members.admits_participant, members.add_participant),
     events.OutcomeReported: Handler(answers.admits_outcome, answers.set_outcome, is_model_input=True),
-    events.AnswerGiven: Handler(answers.admits_answer, answers.add_answer, is_model_input=True),
-    events.QuestionSkipped: Handler(answers.admits_skip, answers.add_skip, is_model_input=True),
+    events.AnswerGiven: Handler(answers.admits_reply, answers.add_answer, is_model_input=True),
+    events.QuestionSkipped: Handler(answers.admits_reply, answers.add_skip, is_model_input=True),
     events.ValueRefused: Handler(answers.admits_refusal, answers.add_refusal),
     events.QuestionProposed: Handler(proposals.admits_question, proposals.add_proposal),
     events.ProposalHeld: Handler(proposals.admits_hold, proposals.hold, is_audited=True),
@@ -132,11 +133,11 @@ class Studies:
     def fold(self, event: Event, position: int) -> bool:
         """Apply the event if it counts, and say whether it did."""
         study = self.running.get(event.study)
-        if study is None or isinstance(event, StudyDeleted):
+        if study is None or type(event) is StudyDeleted:
             return self._fold_beyond_a_study(event, position)
-        admits, apply, is_model_input, is_audited = HANDLERS[type(event)]
+        handler = HANDLERS[type(event)]
         try:
-            if not admits(study, event):
+            if not handler.admits(study, event):
                 return False
         except HunchworkError:
             if event.actor in study.erased:
@@ -145,11 +146,11 @@ class Studies:
         if event.time_ms >= study.next_tally_ms:
             study.tallies.append(Tally(event.time_ms, study.rows, len(study.columns), len(study.ledger.rows)))
             study.next_tally_ms = event.time_ms + TALLY_EVERY_MS
-        apply(study, event)
+        handler.apply(study, event)
         study.position = position
-        if is_model_input:
+        if handler.is_model_input:
             study.input_position, study.last_input = position, event.id
-        if is_audited:
+        if handler.is_audited:
             study.audit.append(event)
         return True
 

@@ -32,15 +32,8 @@ def set_outcome(study: Study, event: OutcomeReported) -> None:
         study.release.hold_label(participant.id, event.value, len(study.ledger.rows))
 
 
-def admits_answer(study: Study, event: AnswerGiven) -> bool:
-    return _admits_reply(study, event, event.value)
-
-
-def admits_skip(study: Study, event: QuestionSkipped) -> bool:
-    return _admits_reply(study, event, None)
-
-
-def _admits_reply(study: Study, event: AnswerGiven | QuestionSkipped, value: float | None) -> bool:
+def admits_reply(study: Study, event: AnswerGiven | QuestionSkipped) -> bool:
+    value = event.value if type(event) is AnswerGiven else None
     participant, question = study.participant(event.actor), study.column(event.question).question
     if study.ledger.repeats(participant.entries.get(event.question, NO_ENTRY), event.edit, value):
         return False

@@ -79,7 +79,7 @@ def _answers(me: Participation) -> list[OwnAnswer]:
     for name, (task, value) in me.replies().items():
         assignment = me.study.panel.tasks.get(name)
         entry, earlier = assignment.entry if assignment else me.participant.entries[name], []
-        while (entry := ledger.replaces[entry]) != NO_ENTRY:
+        while (entry := ledger.earlier(entry)) != NO_ENTRY:
             earlier.append(ledger.value(entry))
         example, source = (
             task.example.description if task.example else None,

@@ -54,7 +54,7 @@ class SurveyParticipation(CommonParticipation):
         columns, ledger = self.study.columns, self.study.ledger
         return {
             name: (
-                Task(f"{name}.{ledger.edits[entry]}", "answer", columns[name].question),
+                Task(f"{name}.{ledger.edit(entry)}", "answer", columns[name].question),
                 ledger.value(entry),
             )
             for name, entry in self.participant.entries.items()
