@@ -1,12 +1,9 @@
-"""Logs, metrics and readiness."""
+"""Metrics and readiness."""
 
 import asyncio
-import logging
-import sys
 from collections.abc import Callable, Iterable
 
 from prometheus_client import start_http_server
-from pythonjsonlogger.json import JsonFormatter
 
 from hunchwork_shared import metrics
 from hunchwork_shared.batching import TIMEOUT_S
@@ -16,16 +13,6 @@ from hunchwork_shared.replica import Replica
 MEASURE_EVERY_S = 5.0
 # A few seconds of the heaviest load. A gateway further behind would keep participants waiting.
 MOST_LAG = 20_000
-
-
-def start_logging() -> None:
-    """Lines for a person at a terminal, and otherwise JSON."""
-    handler, fields = logging.StreamHandler(), "%(asctime)s %(levelname)s %(name)s: %(message)s"
-    names = {"asctime": "time", "levelname": "level", "name": "logger"}
-    handler.setFormatter(
-        logging.Formatter(fields) if sys.stderr.isatty() else JsonFormatter(fields, rename_fields=names)
-    )
-    logging.basicConfig(handlers=[handler])
 
 
 def serve_metrics(host: str, port: int) -> None:

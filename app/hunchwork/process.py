@@ -13,8 +13,9 @@ import click
 import uvicorn
 from fastapi import FastAPI
 
+from hunchwork.application_log import start_logging
 from hunchwork.messaging import open_outreach
-from hunchwork.monitoring import Vitals, serve_metrics, start_logging
+from hunchwork.monitoring import Vitals, serve_metrics
 from hunchwork.server import add_health_routes, listen, serve_http, url_of
 from hunchwork.settings import DEFAULT_PORT, Listening, Messaging, Storage
 from hunchwork.storage import following, open_log, open_sealer, open_store
@@ -165,7 +166,7 @@ class Process:
         given = self._listening
         if not given.rate_limits:
             return RateLimits()
-        return RateLimits(given.joins_per_hour, given.writes_per_minute, given.proposals_per_hour)
+        return RateLimits(given.joins_per_day, given.writes_per_minute, given.proposals_per_hour)
 
 
 async def _announce(replica: Replica, url: str) -> None:

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 import uvicorn
 from fastapi import FastAPI, Response
 
+from hunchwork.connections import BoundedConnection
 from hunchwork_shared.errors import Invalid
 
 BACKLOG = 2048
@@ -50,6 +51,7 @@ async def serve_http(
     """Serve until `stop` is set, then finish the requests under way."""
     config = uvicorn.Config(
         app,
+        http=BoundedConnection,
         # An access log would hold participants' addresses, and the token of an owner's login link.
         access_log=False,
         log_config=None,

@@ -27,7 +27,7 @@ class Listening:
     trusted_proxies: str | None
     login_links: bool
     rate_limits: bool
-    joins_per_hour: int
+    joins_per_day: int
     writes_per_minute: int
     proposals_per_hour: int
 

@@ -183,7 +183,7 @@ async def test_the_model_shows_nothing_about_one_person(site):
 
 
 async def test_rate_limits_say_when_to_come_back(blank_site):
-    site = await blank_site.serve(joins_per_hour=2, writes_per_minute=2)
+    site = await blank_site.serve(joins_per_day=2, writes_per_minute=2)
     me, other = await site.join(), await site.join()
     refused = await site.client().post("/participants", json={"consent": True})
     assert (refusal(refused)[0], int(refused.headers["retry-after"]) > 3000) == (429, True)

@@ -79,7 +79,7 @@ with_listening = _gathered_as(
     _setting("--trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.", metavar="LIST"),
     _setting("--login-links", "Print login links at start.", type=bool, default="on", metavar="on|off"),
     _setting("--rate-limits", "Off is for load tests.", type=bool, default="on", metavar="on|off"),
-    _setting("--joins-per-hour", "From one address.", type=_POSITIVE, default=1000),
+    _setting("--joins-per-day", "To one study, from one network.", type=_POSITIVE, default=750),
     _setting("--writes-per-minute", "By one participant.", type=_POSITIVE, default=600),
     _setting("--proposals-per-hour", "By one participant.", type=_POSITIVE, default=60),
 )

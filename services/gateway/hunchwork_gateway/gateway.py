@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.disclosure import disclosed
 from hunchwork_gateway.published import Published
-from hunchwork_gateway.rate_limits import Allowance, RateLimits
+from hunchwork_gateway.rate_limits import HOUR_S, Allowance, Joins, RateLimits, Writes
 from hunchwork_shared.authors import digest, new_token, now_ms
 from hunchwork_shared.errors import HunchworkError, Phrase
 from hunchwork_shared.events import OWNER, Channel, Ending
@@ -50,9 +50,9 @@ class Gateway:
         self.published = Published(store, replica.studies)
         # One export at a time, since each holds a whole study in memory.
         self.exporting = asyncio.Lock()
-        self.joins = Allowance(Phrase("people have joined from your network"), limits.joins_per_hour, 3600)
-        self.writes = Allowance(Phrase("answers in a short time"), limits.writes_per_minute, 60)
-        self.proposals = Allowance(Phrase("proposals in a short time"), limits.proposals_per_hour, 3600)
+        self.joins = Joins(limits.joins_per_day)
+        self.writes = Writes(limits.writes_per_minute)
+        self.proposals = Allowance(Phrase("proposals in a short time"), limits.proposals_per_hour, HOUR_S)
 
     async def study(self, study_id: str) -> Study:
         if study_id not in self.replica.studies.running:

@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 
 from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
 from hunchwork_gateway.language import _, sentence
-from hunchwork_gateway.rate_limits import TooFast
+from hunchwork_gateway.rate_limits import TooFast, network_of
 from hunchwork_shared.errors import Conflict, Halted, HunchworkError, Invalid, NotFound, Unavailable
 
 MAX_BODY_BYTES = 64 * 1024
@@ -25,16 +25,17 @@ def gateway_of(request: Request) -> Gateway:
 
 
 def address_of(request: Request) -> str:
-    return request.client.host if request.client else ""
+    """The caller's network, to count their requests by. It is never stored."""
+    return network_of(request.client.host) if request.client else ""
 
 
 async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
-    body = b""
+    body = bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > limit:
-            raise HTTPException(413, f"A request may hold up to {limit // 1024} KB.")
-    return body
+            raise HTTPException(413, _("A request may hold up to {size} KB.", size=limit // 1024))
+    return bytes(body)
 
 
 def describe(error: Exception) -> tuple[int, str, dict[str, str]]:

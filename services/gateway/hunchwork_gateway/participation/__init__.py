@@ -39,7 +39,6 @@ async def join(
 
     Joining twice with one secret `origin` makes one participant.
     """
-    gateway.joins.spend(address)
     _require_eligible(study, eligibility)
     if recruitment_id and len(recruitment_id) > MAX_CONTACT_LENGTH:
         raise Invalid("This address or id is too long.")
@@ -48,6 +47,11 @@ async def join(
     origin = invitation if is_personal else origin or gateway.new_token()
     membership = Membership(_participant_id(origin), gateway.new_token())
     author = Author(study.id, membership.participant, gateway.now_ms())
+    # Someone who is turned away, or whom the owner has invited by name, uses up nobody else's turn.
+    if is_personal:
+        gateway.writes.spend(author.actor)
+    elif study.status == "open":
+        gateway.joins.spend(study.id, address)
     if recruitment_id:
         await gateway.replica.sync(study.id)
         if gateway.find_by_contact(study, "recruitment", recruitment_id) not in (None, author.actor):
@@ -72,14 +76,18 @@ def invitee(study: Study, invitation: str) -> str | None:
 
 
 def completion_code(me: Participation) -> str | None:
+    recruitment = me.study.rules.recruitment
+    return recruitment.completion_code if recruitment and has_completed(me) else None
+
+
+def has_completed(me: Participation) -> bool:
     """For a recruited person, once they have replied enough or nothing is left to ask them."""
     study, recruitment = me.study, me.study.rules.recruitment
     if recruitment is None or study.owes_outcome(me.participant):
-        return None
+        return False
     replies = len(me.replies())
     is_over = study.panel.ending if isinstance(me, PanelParticipation) else me.next_task() is None
-    is_done = replies >= recruitment.replies or is_over or (replies and study.status == "closed")
-    return recruitment.completion_code if is_done else None
+    return bool(replies >= recruitment.replies or is_over or (replies and study.status == "closed"))
 
 
 def _require_eligible(study: Study, answers: Sequence[bool]) -> None:
