@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hunchwork_shared.ledger import NO_ENTRY, Cells
+from hunchwork_shared.panel import Assignment
 from hunchwork_shared.study import Study
 
 
@@ -20,10 +21,15 @@ def current_matrix(study: Study) -> Matrix:
         return _without_excluded(study, study.ledger.cells(), study.labels)
     panel = study.panel
     excluded = [
-        task.entry for task in panel.tasks.values() if task.status == "excluded" and task.entry != NO_ENTRY
+        task.entry for task in panel.tasks.values() if task.entry != NO_ENTRY and is_excluded(study, task)
     ]
     labels = {example: label for example, label in study.labels.items() if not panel.rows[example].retired}
     return Matrix(study.ledger.cells(without=excluded), labels)
+
+
+def is_excluded(study: Study, task: Assignment) -> bool:
+    """A task that was passed on keeps that status, whoever is excluded."""
+    return task.status == "excluded" or task.participant in study.excluded
 
 
 def released_matrix(study: Study) -> Matrix:

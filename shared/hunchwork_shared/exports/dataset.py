@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hunchwork_shared.events import OWNER
 from hunchwork_shared.exports.sheet import Floats, Numbers, Sheet, Texts
 from hunchwork_shared.ledger import NO_ENTRY
-from hunchwork_shared.matrix import current_matrix
+from hunchwork_shared.matrix import current_matrix, is_excluded
 from hunchwork_shared.panel import Row
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Participant, Study
@@ -126,7 +126,7 @@ class Dataset:
         panel = self.study.panel
         cited = {entry: (OWNER, "") for row in panel.rows.values() for entry in row.given.values()}
         for task in panel.tasks.values():
-            if task.kind == "answer" and task.entry != NO_ENTRY and task.status != "excluded":
+            if task.kind == "answer" and task.entry != NO_ENTRY and not is_excluded(self.study, task):
                 cited[task.entry] = task.participant, task.source or ""
         return [cited[entry] for entry in sorted(cited)]
 

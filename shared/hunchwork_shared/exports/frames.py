@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # Beyond any possible answer.
 SPSS_SKIPPED = -9 * LARGEST_NUMBER
 STATA_SKIPPED = "a"
+# Stata allows 32, also for the name of the value labels, which is this one and a number.
+LONGEST_NAME = 27
 _RESERVED = re.compile(
     r"all|and|by|eq|ge|gt|le|lt|ne|not|or|to|with|byte|double|float|if|in|int|long|str\d+|strl|using",
     re.IGNORECASE,
@@ -36,7 +38,9 @@ def needing(extra: str) -> Iterator[None]:
 def identifier(name: str) -> str:
     """A name that both SPSS and Stata allow for a variable."""
     spelled = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
-    return (spelled if spelled[:1].isalpha() and not _RESERVED.fullmatch(spelled) else f"q{spelled}")[:32]
+    return (spelled if spelled[:1].isalpha() and not _RESERVED.fullmatch(spelled) else f"q{spelled}")[
+        :LONGEST_NAME
+    ]
 
 
 def to_frame(sheet: Sheet) -> "pd.DataFrame":
