@@ -21,25 +21,40 @@ GATEWAY, SHARED = "services/gateway/hunchwork_gateway/", "shared/hunchwork_share
 AREAS = {
     "downloads": [GATEWAY + "pages/downloads.py", GATEWAY + "pages/templates/owner/data.html"],
     "dashboard": [GATEWAY + "*dashboard*"],
-    "owner": [GATEWAY + "pages/*owner*"],
+    "owner": [
+        *(GATEWAY + each for each in ("pages/*owner*", "ownership/*")),
+        *(SHARED + each for each in ("study_edits.py", "fold/merging.py", "fold/removal.py")),
+    ],
     "chat": [GATEWAY + "*chat*", GATEWAY + "*telegram*", GATEWAY + "*reminder*"],
     "participant": [
+        "services/moderation/*/screening/__init__.py",
         *(
             GATEWAY + each
             for each in ("pages/*", "participation/*", "gateway.py", "rate_limits.py", "web.py")
         ),
-        *(SHARED + each for each in ("numbers.py", "outcomes.py", "questions.py", "study.py", "panel.py")),
+        *(
+            SHARED + each
+            for each in (
+                "formula.py",
+                "ledger.py",
+                "numbers.py",
+                "outcomes.py",
+                "questions.py",
+                "study.py",
+                "panel.py",
+            )
+        ),
         *(f"{SHARED}fold/{each}.py" for each in ("answers", "examples", "members", "proposals", "tasks")),
     ],
 }
 ERRORS = ("Invalid", "NotFound", "Conflict", "Forbidden", "NotSignedIn", "TooFast")
-KEYWORDS = dict.fromkeys(("_", "gettext", "Phrase", *ERRORS)) | {"ngettext": (1, 2)}
+KEYWORDS = dict.fromkeys(("_", "gettext", "Phrase", *ERRORS)) | {"ngettext": (1, 2), "Flag": (2,)}
 EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 HEADER = "# Hunchwork's interface text. Model-translated: no native speaker has checked it."
 
 
 def sources(area: str) -> Iterator[Path]:
-    for path in sorted([*(ROOT / GATEWAY).rglob("*"), *(ROOT / SHARED).rglob("*")]):
+    for path in sorted([*(ROOT / "services").rglob("*"), *(ROOT / SHARED).rglob("*")]):
         name = path.relative_to(ROOT).as_posix()
         owners = (each for each, patterns in AREAS.items() if any(fnmatch(name, p) for p in patterns))
         if path.suffix in EXTRACTORS and next(owners, None) == area:

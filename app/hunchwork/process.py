@@ -19,13 +19,14 @@ from hunchwork.monitoring import Vitals, serve_metrics
 from hunchwork.server import add_health_routes, listen, serve_http, url_of
 from hunchwork.settings import DEFAULT_PORT, Listening, Messaging, Storage
 from hunchwork.storage import following, open_log, open_sealer, open_store
-from hunchwork.studies import define_studies
+from hunchwork.studies import define_studies, study_templates
 from hunchwork_gateway.app import create_app
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.owner import login_path
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_shared.errors import Invalid
+from hunchwork_shared.events import DEPLOYMENT
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.logs import Log
 from hunchwork_shared.replica import Replica
@@ -95,7 +96,7 @@ class Process:
             if replica and listener:
                 gateway = Gateway(replica, store, self._rate_limits(), sealer=open_sealer(self._storage))
                 outreach = await stack.enter_async_context(open_outreach(gateway, self._messaging))
-                app = create_app(gateway, outreach)
+                app = create_app(gateway, outreach, study_templates())
                 start(outreach.run())
                 start(gateway.published.keep_fresh())
                 start(keep_erasing(replica, store))
@@ -170,7 +171,8 @@ class Process:
 
 
 async def _announce(replica: Replica, url: str) -> None:
-    lines = [f"Hunchwork is running at {url}"]
+    administration = login_path(DEPLOYMENT, await issue_owner_token(replica, DEPLOYMENT))
+    lines = [f"Hunchwork is running at {url}", f"  Administrator login:  {url}{administration}"]
     for study in list(replica.studies.running.values()):
         if study.is_restoring:
             lines.append(f"\n{study.rules.title} opens once the import of its backup has finished.")
@@ -183,5 +185,5 @@ async def _announce(replica: Replica, url: str) -> None:
             f"  Owner login:  {url}{login_path(study.id, token)}",
         ]
     if not replica.studies.running:
-        lines.append("It has no study yet. Write one with `hunchwork init`, and serve that file.")
+        lines.append("It has no study yet. Start one from that link, or with `hunchwork init`.")
     click.echo("\n".join(lines))

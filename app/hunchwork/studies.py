@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
+from hunchwork.commands.init import TEMPLATE_NAMES, template_text
 from hunchwork_shared.authors import Author, now_ms
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, Event
@@ -12,7 +13,11 @@ from hunchwork_shared.fold import Studies
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_edits import edits, served
-from hunchwork_shared.study_file import StudyFile, read_study_file
+from hunchwork_shared.study_file import StudyFile, parse_study, read_study_file
+
+
+def study_templates() -> dict[str, StudyFile]:
+    return {name: parse_study(template_text(name)) for name in TEMPLATE_NAMES}
 
 
 async def define_studies(replica: Replica, files: Sequence[StudyFile]) -> None:

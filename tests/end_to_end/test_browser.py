@@ -30,6 +30,7 @@ def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_p
 
     owner = new_page(embedded.login_link)
     assert "token" not in owner.url
+    owner.goto(f"{embedded.page}/owner/queue")
     expect(owner.get_by_role("heading", name=SITTING["text"])).to_be_visible()
     click(owner, "button", "Accept")
     author.reload()

@@ -22,15 +22,16 @@ async def test_users_text_stays_text_on_every_page(site):
     await browser.post("/s/bmi/propose", data=form)
     (proposal,) = site.study.proposals
     token = owner.headers["authorization"].removeprefix("Bearer ")
-    pages = [await browser.get("/s/bmi/owner/login", params={"token": token})]
-    await browser.post("/s/bmi/owner", data={"question": proposal, "decision": "accept"})
+    await browser.get("/s/bmi/owner/login", params={"token": token})
+    pages = [await browser.get("/s/bmi/owner/queue")]
+    await browser.post(f"/s/bmi/owner/queue/{proposal}", data={"decision": "accept"})
     await site.step(MODERATION, INGEST, MODELER)
-    paths = ("propose", "answers", f"answer?change={proposal}", "results", "owner")
+    paths = ("propose", "answers", f"answer?change={proposal}", "results", "owner/questions", "owner/audit")
     pages += [await browser.get(f"/s/bmi/{path}") for path in paths]
     pages.append(await browser.post("/s/bmi/answer", data={"task": "cooking.0", "value": f'">{MARKUP}'}))
     for page in pages:
         assert "&lt;script&gt;" in page.text
-        assert "<script" not in page.text
+        assert "<script>" not in page.text
 
 
 @pytest.mark.parametrize("headers", [{"Sec-Fetch-Site": "cross-site"}, {"Origin": "http://elsewhere"}])

@@ -7,13 +7,14 @@ from string import Template
 import click
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
+TEMPLATE_NAMES = sorted(path.stem for path in TEMPLATES.glob("*.toml"))
 
 
 @click.command()
 @click.argument("path", default="study.toml", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--template",
-    type=click.Choice(sorted(path.stem for path in TEMPLATES.glob("*.toml")), case_sensitive=False),
+    type=click.Choice(TEMPLATE_NAMES, case_sensitive=False),
     default="bmi",
     show_default=True,
 )

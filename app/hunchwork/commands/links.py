@@ -11,30 +11,34 @@ _gateway_url = click.option(
 
 
 @click.command()
-@click.argument("study")
+@click.argument("study", required=False)
 @_gateway_url
 @click.option("--revoke", is_flag=True, help="Make every earlier link stop working.")
 @with_storage
-def login(study: str, url: str, revoke: bool, storage: Storage) -> None:
-    """Print a new login link for a study's owner."""
+def login(study: str | None, url: str, revoke: bool, storage: Storage) -> None:
+    """Print a new login link for a study's owner, or without a study for the administrator."""
     from hunchwork.storage import with_replica
     from hunchwork_gateway.ownership import issue_owner_token
     from hunchwork_gateway.pages.owner import login_path
+    from hunchwork_shared.events import DEPLOYMENT
 
-    token = with_replica(storage, lambda replica: issue_owner_token(replica, study, revoke))
-    click.echo(url.rstrip("/") + login_path(study, token))
+    scope = study or DEPLOYMENT
+    token = with_replica(storage, lambda replica: issue_owner_token(replica, scope, revoke))
+    click.echo(url.rstrip("/") + login_path(scope, token))
 
 
 @click.command()
 @click.argument("study")
 @click.option("--count", default=1, show_default=True, help="How many people to invite.")
+@click.option("--shared", is_flag=True, help="Make links that let in everyone who has them.")
 @_gateway_url
 @with_storage
-def invite(study: str, count: int, url: str, storage: Storage) -> None:
+def invite(study: str, count: int, shared: bool, url: str, storage: Storage) -> None:
     """Print invitation links, one for each person."""
     from hunchwork.storage import with_replica
     from hunchwork_gateway.ownership import issue_invitations
     from hunchwork_gateway.pages.joining import invitation_path
 
-    for invitation in with_replica(storage, lambda replica: issue_invitations(replica, study, count)):
+    invitations = with_replica(storage, lambda replica: issue_invitations(replica, study, count, shared))
+    for invitation in invitations:
         click.echo(url.rstrip("/") + invitation_path(study, invitation))

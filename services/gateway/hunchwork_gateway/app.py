@@ -1,6 +1,7 @@
 """Puts the API and the pages together as one web application."""
 
 import logging
+from collections.abc import Mapping
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
@@ -16,6 +17,7 @@ from hunchwork_gateway.pages.rendering import error_page
 from hunchwork_gateway.pages.visits import Visits
 from hunchwork_gateway.reminders.outreach import Outreach
 from hunchwork_shared.errors import HunchworkError, Unavailable
+from hunchwork_shared.study_file import StudyFile
 
 # The conversation borrows the pages' wording, so their package cannot import the two that use it.
 ROUTERS = (*api.ROUTERS, *pages.ROUTERS, chat.router, reminders.router)
@@ -23,7 +25,9 @@ ROUTERS = (*api.ROUTERS, *pages.ROUTERS, chat.router, reminders.router)
 logger = logging.getLogger(__name__)
 
 
-def create_app(gateway: Gateway, outreach: Outreach | None = None) -> FastAPI:
+def create_app(
+    gateway: Gateway, outreach: Outreach | None = None, study_templates: Mapping[str, StudyFile] | None = None
+) -> FastAPI:
     app = DocumentedApp(
         title="Hunchwork",
         version=version("hunchwork"),
@@ -35,6 +39,7 @@ def create_app(gateway: Gateway, outreach: Outreach | None = None) -> FastAPI:
         routes=[route for router in ROUTERS for route in router.routes],
     )
     app.state.gateway = gateway
+    app.state.study_templates = study_templates or {}
     app.state.outreach = outreach or Outreach(gateway)
     app.add_middleware(Visits, gateway=gateway)
     app.mount("/static", StaticFiles(packages=[(pages.__name__, "static")]))

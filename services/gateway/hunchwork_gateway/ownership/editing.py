@@ -17,6 +17,12 @@ from hunchwork_shared.study_edits import protect_answers, protect_outcomes, prot
 from hunchwork_shared.study_file import MAX_QUESTIONS, MAX_TARGETS
 
 
+def require_revision(current: int, seen: str | None) -> None:
+    """So that a form which has been open for a while does not undo what was saved meanwhile."""
+    if seen != str(current):
+        raise Conflict("This was changed from elsewhere meanwhile. Here it is as it stands: edit it again.")
+
+
 async def edit_rules(owner: Ownership, changes: Mapping[str, object]) -> None:
     study = owner.study
     rules = revised(study.rules, changes)

@@ -129,6 +129,17 @@ def _arrivals_around(arrivals: list[int], time_ms: int) -> int:
     return bisect_right(arrivals, time_ms + TOGETHER_MS) - bisect_left(arrivals, time_ms - TOGETHER_MS)
 
 
+def find(owner: Ownership, who: str) -> str:
+    """The participant with this id, recruitment id or email address."""
+    study, gateway = owner.study, owner.gateway
+    if who in study.participants:
+        return who
+    for channel in ("recruitment", "email") if gateway.sealer.has_secret else ():
+        if found := gateway.find_by_contact(study, channel, who):
+            return found
+    raise NotFound("No participant has this id or address.")
+
+
 async def exclude(owner: Ownership, participants: Sequence[str], excluded: bool = True) -> int:
     """Returns for how many this was a change. Only those are recorded, so it can be undone exactly."""
     study = owner.study

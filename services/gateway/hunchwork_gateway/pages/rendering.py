@@ -9,20 +9,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from hunchwork_gateway import language
 from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.pages import wording
-from hunchwork_gateway.web import describe
+from hunchwork_gateway.pages.visits import embedding
+from hunchwork_gateway.web import describe, gateway_of
 from hunchwork_shared.study import Study
 
 STUDY = "/s/{study}"
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; "
-        "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
+_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors "
+)
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -45,18 +41,36 @@ _templates.filters.update(
 def page(name: str, study: Study | None, error: Exception | None = None, **context: object) -> HTMLResponse:
     """With an error, the same form comes back with the reason, and with what was typed."""
     status, problem, headers = describe(error) if error else (200, None, {})
-    home = study and STUDY.format(study=study.id)
+    home = study and _home(study.id)
     html = _templates.get_template(f"{name}.html").render(
-        page=name, study=study, home=home, problem=problem, **context
+        page=name, study=study, home=home, problem=problem, is_embedded=embedding.get() is not None, **context
     )
-    return HTMLResponse(html, status, _HEADERS | headers)
+    return HTMLResponse(html, status, _headers() | headers)
 
 
-def redirect(study_id: str, path: str = "") -> RedirectResponse:
-    return RedirectResponse(STUDY.format(study=study_id) + path, HTTPStatus.SEE_OTHER, _HEADERS)
+def redirect(study_id: str, path: str = "", token: str | None = None) -> RedirectResponse:
+    """`token` is that of a participant who is just signing in."""
+    return RedirectResponse(_home(study_id, token) + path, HTTPStatus.SEE_OTHER, _headers())
+
+
+def _home(study_id: str, token: str | None = None) -> str:
+    frame = embedding.get()
+    return STUDY.format(study=study_id) + (f"/embed/{token or frame.token}" if frame else "")
+
+
+def _headers() -> dict[str, str]:
+    frame = embedding.get()
+    return {
+        "Content-Security-Policy": _POLICY + (" ".join(frame.origins) if frame else "'none'"),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "same-origin",
+        "Cache-Control": "no-store",
+    }
 
 
 def error_page(request: Request, error: Exception) -> HTMLResponse | RedirectResponse:
-    if isinstance(error, NotSignedIn) and "/owner" not in request.scope["route"].path:
+    is_participants = "study" in request.path_params and "/owner" not in request.scope["route"].path
+    if isinstance(error, NotSignedIn) and is_participants:
         return redirect(request.path_params["study"])
-    return page("error", None, error, signing_in=isinstance(error, NotSignedIn))
+    study = gateway_of(request).replica.studies.running.get(request.path_params.get("study", ""))
+    return page("error", study, error, signing_in=isinstance(error, NotSignedIn))

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import body, documented, reply
-from hunchwork_gateway.ownership import people
+from hunchwork_gateway.ownership import people, recruits
 from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.paging import Page, page_number
 
@@ -28,6 +28,12 @@ async def participants(request: Request, study: str) -> Response:
     owner, query = await as_owner(request, study), request.query_params
     view = checked(dict(query), people.View)
     return reply(await people.Roster(owner).page(view, page_number(query)))
+
+
+@router.get("/recruits", openapi_extra=documented(Page[recruits.Recruit]))
+async def recruited(request: Request, study: str) -> Response:
+    """Those with a recruitment id, and whether they have completed. Takes `?page=`."""
+    return reply(recruits.page(await as_owner(request, study), page_number(request.query_params)))
 
 
 @router.post("/exclusions", openapi_extra=documented(Changed, Excluding))

@@ -1,12 +1,24 @@
 """Who is signed in to an owner's page, and the frame that those pages share."""
 
-from fastapi import APIRouter, Request
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from hunchwork_gateway.ownership import Moderator, Ownership
 from hunchwork_gateway.pages.browser import token_of
-from hunchwork_gateway.pages.rendering import STUDY, page
+from hunchwork_gateway.pages.owner import phrases
+from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.events import DEPLOYMENT
+
+ADMIN = "/admin"
+
+
+def login_path(study_id: str, token: str) -> str:
+    """For the study DEPLOYMENT, the administrator's."""
+    pages = ADMIN if study_id == DEPLOYMENT else f"{STUDY.format(study=study_id)}/owner"
+    return f"{pages}/login?token={token}"
 
 
 def owner_router() -> APIRouter:
@@ -26,4 +38,10 @@ def owner_page(
     name: str, staff: Moderator, error: Exception | None = None, **context: object
 ) -> HTMLResponse:
     """For a template that extends owner/layout.html."""
-    return page(name, staff.study, error, staff=staff, waiting=len(staff.queue()), **context)
+    return page(name, staff.study, error, staff=staff, waiting=len(staff.queue()), phrases=phrases, **context)
+
+
+def back_to(staff: Moderator, path: str, **query: object) -> Response:
+    """`done` in the query names one of `phrases.DONE`, which the page then shows."""
+    given = urlencode({key: value for key, value in query.items() if value})
+    return redirect(staff.study.id, f"/owner{path}{'?' if given else ''}{given}")

@@ -1,0 +1,61 @@
+"""Signing in, the study at a glance, its status, and its audit."""
+
+from fastapi import Request, Response
+
+from hunchwork_gateway.ownership import Moderator, editing, history
+from hunchwork_gateway.ownership.drafts import checked
+from hunchwork_gateway.ownership.paging import page_number
+from hunchwork_gateway.pages.browser import keep_token, read_form
+from hunchwork_gateway.pages.owner.session import (
+    back_to,
+    owner_page,
+    owner_router,
+    signed_in_moderator,
+    signed_in_owner,
+)
+from hunchwork_gateway.panel_table import table_of
+from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.events import StudyStatus
+from hunchwork_shared.rules import DEFAULT_CONSENT
+from hunchwork_shared.snapshots import Counts
+
+router = owner_router()
+
+
+@router.get("/login")
+async def login(request: Request, study: str, token: str = "") -> Response:
+    staff = await Moderator.of(gateway_of(request), study, token)
+    return keep_token(request, back_to(staff, ""), "owner", token)
+
+
+@router.get("")
+async def overview(request: Request, study: str) -> Response:
+    staff = await signed_in_moderator(request, study)
+    if not staff.is_owner:
+        return back_to(staff, "/queue")
+    return owner_page(
+        "owner/overview",
+        staff,
+        counts=staff.gateway.published.get(study, Counts),
+        progress=staff.gateway.progress(staff.study),
+        has_own_consent=staff.study.rules.consent != DEFAULT_CONSENT,
+    )
+
+
+@router.post("/status")
+async def set_status(request: Request, study: str) -> Response:
+    owner, sent = await signed_in_owner(request, study), await read_form(request)
+    await editing.set_status(owner, checked(sent.get("status"), StudyStatus))  # type: ignore[arg-type]
+    return back_to(owner, "")
+
+
+@router.get("/audit")
+async def audit(request: Request, study: str) -> Response:
+    owner = await signed_in_owner(request, study)
+    return owner_page("owner/audit", owner, entries=history.audit(owner, page_number(request.query_params)))
+
+
+@router.get("/table")
+async def table(request: Request, study: str) -> Response:
+    owner = await signed_in_owner(request, study)
+    return owner_page("table", owner, frame="owner/layout.html", rows=table_of(owner.gateway, owner.study))
