@@ -44,7 +44,7 @@ class Chat:
     """Made afresh for each turn, from the log."""
 
     def __init__(self, gateway: Gateway, transport: str, address: str, lobby: Lobby) -> None:
-        self._gateway, self._transport, self._lobby = gateway, transport, lobby
+        self._gateway, self._transport, self.lobby = gateway, transport, lobby
         self._contact = f"{transport}:{address}"
         found = (
             self._conversation(study, person)
@@ -55,8 +55,11 @@ class Chat:
         # The last is the one that typed text goes to.
         self.conversations = sorted(found, key=lambda each: each.state.focus)
 
+    def in_study(self, study: Study) -> Conversation | None:
+        return next((each for each in self.conversations if each.me.study is study), None)
+
     async def hear(self, heard: Heard) -> None:
-        lobby = self._lobby
+        lobby = self.lobby
         if heard.id in lobby.seen or any(heard.id in each.state.seen for each in self.conversations):
             return
         with language.speaking(language.choose(None, heard.language)):
@@ -70,7 +73,7 @@ class Chat:
 
     async def stop(self) -> None:
         """Write no more, about any study, until they do."""
-        self._lobby.unsent = self._lobby.door = None
+        self.lobby.unsent = self.lobby.door = None
         for each in self.conversations:
             if each.me.reminders == "telegram":
                 await each.me.prefer(each.me.is_credited, None)
@@ -93,8 +96,8 @@ class Chat:
             await self._press(heard, Press.read(heard.button))
         elif word == "/start" and ticket.strip():
             await self._enter(ticket.strip(), heard)
-        elif self._lobby.door and command in (None, "help", "continue"):
-            await self._knock(self._lobby.door, heard)
+        elif self.lobby.door and command in (None, "help", "continue"):
+            await self._knock(self.lobby.door, heard)
         elif self.conversations and self.conversations[-1].command_of(heard) != "studies":
             await self.converse(self.conversations[-1], heard)
         elif command in ("stop", "delete"):
@@ -140,12 +143,12 @@ class Chat:
         state.language = heard.language or state.language
         state.owes_prompt, state.owes_reminder = True, False
         await conversation.save()
-        self._lobby.door = self._lobby.unsent = None
+        self.lobby.door = self.lobby.unsent = None
 
     async def _enter(self, ticket: str, heard: Heard, key: str | None = None) -> None:
         study, token = await study_of(self._gateway, ticket)
         actor = await self._gateway.actor(study, token) if token else None
-        conversation = next((each for each in self.conversations if each.me.study is study), None)
+        conversation = self.in_study(study)
         if actor and actor in study.participants:
             await self._link(conversation or self._conversation(study, actor), actor, heard)
         elif conversation:
@@ -171,7 +174,7 @@ class Chat:
         await self.converse(conversation, Heard("/continue", id=heard.id, language=heard.language))
 
     async def _knock(self, door: Door, heard: Heard) -> None:
-        shown_at = self._lobby.shown_at
+        shown_at = self.lobby.shown_at
         if door.revision != door.study.revision:
             await self._show(await Door.open(self._gateway, door.study, door.invitation), heard)
             return
@@ -230,7 +233,7 @@ class Chat:
 
     async def _say(self, message: Message, door: Door | None = None) -> None:
         await self.interrupt()
-        self._lobby.unsent, self._lobby.door, self._lobby.shown_at = message, door, None
+        self.lobby.unsent, self.lobby.door, self.lobby.shown_at = message, door, None
 
     def _conversation(self, study: Study, participant: str) -> Conversation:
         secret = self._gateway.sealer.lookups(study.id, "proposing", participant)[0]

@@ -11,17 +11,17 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.chats import Chat, Lobby, channel_of, language_of
 from hunchwork_gateway.chat.conversation import Conversation
-from hunchwork_gateway.chat.messages import Heard, Message, Press, Transport, Unreachable, tag_of
+from hunchwork_gateway.chat.messages import Heard, Transport, Unreachable
+from hunchwork_gateway.chat.outbox import owed_to
 from hunchwork_gateway.chat.state import unseal
 from hunchwork_gateway.chat.steps.resting import Waiting
-from hunchwork_gateway.chat.steps.step import paragraphs
 from hunchwork_gateway.gateway import Gateway
-from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import participation_of
 from hunchwork_gateway.rate_limits import TooFast
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
@@ -35,9 +35,7 @@ LOOK_EVERY_S = 0.25
 ABANDONED_MS = 30_000
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.5, 60.0
 
-# A message, and what to do once it has its place in the chat (None if it was dropped).
-Owed = tuple[Message, Callable[[Chat, int | None], Awaitable[None]]]
-
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
@@ -138,7 +136,7 @@ class Switchboard:
             yield None
             return
         async with self._chat(address) as chat:
-            conversation = _in_study(chat, study)
+            conversation = chat.in_study(study)
             yield (chat, conversation) if conversation else None
         self._start_sending(address)
 
@@ -160,91 +158,42 @@ class Switchboard:
             self._senders[address] = asyncio.create_task(self._keep_sending(address))
 
     async def _keep_sending(self, address: str) -> None:
-        wait_s = FIRST_RETRY_S
         try:
-            while True:
-                try:
-                    if not await self._send_next(address):
-                        return
-                except Unavailable as error:
-                    logger.warning("%s", error)
-                    await asyncio.sleep(wait_s)
-                    wait_s = min(2 * wait_s, LONGEST_RETRY_S)
+            while noting := await _until_available(partial(self._send_next, address)):
+                # Tried on its own, or a log that is down would have the message sent again and again.
+                await _until_available(noting)
         except Exception:
             logger.exception("A message could not be sent.")
         finally:
             del self._senders[address]
 
-    async def _send_next(self, address: str) -> bool:
+    async def _send_next(self, address: str) -> Callable[[], Awaitable[None]] | None:
+        """Send what is owed, if anything, and return the way to note how that went."""
         async with self._chat(address) as chat:
-            owed = await self._owed(chat, self._lobbies[address])
+            owed = await owed_to(chat)
         if owed is None:
-            return False
+            return None
         try:
-            position = await self._transport.send(address, owed[0])
+            position = await self._transport.send(address, owed.message)
         except Unreachable:
-            await self.blocked(address)
-            return False
+            return partial(self.blocked, address)
         except Invalid as error:
             logger.warning("%s", error)
             position = None
-        async with self._chat(address) as chat:
-            await owed[1](chat, position)
-        return True
 
-    async def _owed(self, chat: Chat, lobby: Lobby) -> Owed | None:
-        for conversation in chat.conversations:
-            state, study = conversation.state, conversation.me.study
-            if state.owes_reminder or state.owes_prompt:
-                lobby.shown_at = None  # a "yes" to this must not be taken as consent to another study
-            with language.speaking(language_of(conversation)):
-                if state.owes_reminder:
-                    await chat.interrupt()
-                    return _reminder(study), partial(_reminded, study)
-                if state.owes_prompt:
-                    if conversation.settle():
-                        await conversation.save()
-                    prompt = conversation.prompt()
-                    message = Message(paragraphs(*state.notes, prompt.text), prompt.buttons)
-                    return message, partial(_prompted, conversation, lobby)
-        return (lobby.unsent, partial(_welcomed, lobby, lobby.unsent)) if lobby.unsent else None
+        async def note_sent() -> None:
+            async with self._chat(address) as chat:
+                await owed.on_sent(chat, position)
+
+        return note_sent
 
 
-def _in_study(chat: Chat, study: Study) -> Conversation | None:
-    return next((each for each in chat.conversations if each.me.study is study), None)
-
-
-def _reminder(study: Study) -> Message:
-    choices = {"/continue": _("Go on"), "/reminders off": _("Stop reminders")}
-    buttons = (Press(tag_of(study.id), "", choice).button(label) for choice, label in choices.items())
-    return Message(_("There is something new for you in “{title}”.", title=study.rules.title), tuple(buttons))
-
-
-async def _reminded(study: Study, chat: Chat, position: int | None) -> None:
-    if conversation := _in_study(chat, study):
-        conversation.state.owes_reminder = False
-        await conversation.save()
-
-
-async def _welcomed(lobby: Lobby, sent: Message, chat: Chat, position: int | None) -> None:
-    if lobby.unsent is sent:
-        lobby.unsent, lobby.shown_at = None, position
-
-
-async def _prompted(sent: Conversation, lobby: Lobby, chat: Chat, position: int | None) -> None:
-    """The conversation may have moved on while the message was on its way."""
-    conversation = _in_study(chat, sent.me.study)
-    if conversation is None:
-        return
-    state, told = conversation.state, sent.state.notes
-    if state.notes[: len(told)] == told:
-        del state.notes[: len(told)]
-    if state.key == sent.state.key:
-        state.owes_prompt = bool(state.notes)
-        if conversation is chat.conversations[-1] and not lobby.unsent:
-            state.shown_at = position if state.shown_at is None else state.shown_at
-            held, state.held = state.held, None
-            if held and position is not None:
-                await chat.converse(conversation, held)
-                return
-    await conversation.save()
+async def _until_available(work: Callable[[], Awaitable[T]]) -> T:
+    wait_s = FIRST_RETRY_S
+    while True:
+        try:
+            return await work()
+        except Unavailable as error:
+            logger.warning("%s", error)
+        await asyncio.sleep(wait_s)
+        wait_s = min(2 * wait_s, LONGEST_RETRY_S)

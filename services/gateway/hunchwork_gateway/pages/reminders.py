@@ -43,7 +43,7 @@ async def change(request: Request, study: str) -> Response:
         if "telegram" in form and outreach.bot and outreach.bot.username:
             return _settings_page(request, me, link=outreach.bot.link(await _brief_token(request, me)))
         if "email" not in form or outreach.email is None:
-            raise Conflict("This server cannot send such reminders.")
+            raise Conflict("This server cannot send reminders.")
         await outreach.email.ask_to_confirm(me, form["email"], address_of(request))
     except HunchworkError as error:
         return _settings_page(request, me, error, typed=form.get("email", ""))

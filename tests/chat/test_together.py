@@ -1,0 +1,135 @@
+"""One panel on a real server, finished on the pages, in the web chat, on Telegram and by an agent."""
+
+import itertools
+import re
+from concurrent.futures import ThreadPoolExecutor
+from html import unescape
+
+import httpx
+
+from hunchwork import Client
+from hunchwork.agents.agent import run_agent
+from hunchwork.agents.endpoint import Endpoint
+from hunchwork.analysis.sources import open_history
+from hunchwork.settings import Location
+from hunchwork_shared.events import ParticipantJoined, TaskAnswered
+from tests.agents.model_server import model_server
+from tests.chat.bot_api import TOKEN
+from tests.end_to_end.deployment import PATIENCE_S, Deployment, eventually
+from tests.panel.builders import PANEL
+
+STUDY = PANEL.replace("task_minutes = 1", "examples = 3\nquestions = 1")
+CHAT = 7_001_002_003
+NUMBERS = itertools.count(11, 3)
+
+
+def new_car():
+    """A car's number is its mileage, and sets its price."""
+    number = next(NUMBERS)
+    return {
+        "description": f"Car number {number}",
+        "evidence": f"Sold for {9000 - 200 * number}",
+        "source": "press",
+    }
+
+
+def value_in(text):
+    return (re.search(r"Sold for (\d+)", text) or re.search(r"Car number (\d+)", text))[1]
+
+
+def chat_reply(prompt, draft):
+    """What to type, or None to wait."""
+    if "Describe a real example" in prompt:
+        draft[:] = [*new_car().values(), "yes"]
+    if draft:
+        return draft.pop(0)
+    for words, reply in (("Do you agree?", "yep"), ("answer come from", "description"), ("no task", None)):
+        if words in prompt:
+            return reply
+    return f"about {value_in(prompt)}"
+
+
+def field(page, name):
+    return unescape(re.search(f'name="{name}" value="(.*?)"', page)[1])
+
+
+def on_pages(deployment, invitation):
+    with httpx.Client(
+        base_url=deployment.page, trust_env=False, follow_redirects=True, timeout=60
+    ) as browser:
+        browser.post(deployment.page, data={"consent": "0", "invitation": invitation}).raise_for_status()
+        while 'name="task"' in (
+            page := eventually(lambda: unless("data-waiting", browser.get("/answer").text))
+        ):
+            task = {"task": field(page, "task")}
+            if 'name="evidence"' in page:
+                browser.post("/example", data=task | new_car())
+            else:
+                browser.post("/answer", data=task | {"value": value_in(page)})
+
+
+def unless(mark, page):
+    return mark not in page and page
+
+
+def in_web_chat(deployment, invitation):
+    url, draft = f"{deployment.page}/chat?invitation={invitation}", []
+    with httpx.Client(trust_env=False, follow_redirects=True, timeout=60) as browser:
+        while "has finished" not in (page := eventually(lambda: unless("data-waits", browser.get(url).text))):
+            prompt = unescape(re.search('id="prompt".*?>(.*?)</li>', page, re.DOTALL)[1])
+            browser.post(url, data={"asked": field(page, "asked"), "text": chat_reply(prompt, draft)})
+
+
+def on_telegram(telegram, invitation):
+    telegram.type(CHAT, f"/start {invitation}")
+    draft = []
+    for number in itertools.count():
+        (message,) = eventually(lambda number=number: telegram.sent[CHAT][number : number + 1])
+        if "has finished" in message["text"]:
+            return
+        if (reply := chat_reply(message["text"], draft)) in message["buttons"]:
+            telegram.press(message, reply)
+        elif reply:
+            telegram.type(CHAT, reply)
+
+
+def as_agent(deployment, invitation):
+    def think(_, data):
+        return {"value": float(value_in(str(data["example"])))} if "example" in data else new_car()
+
+    link = f"{deployment.page}?invitation={invitation}"
+    with (
+        model_server(think) as url,
+        Client(link) as client,
+        httpx.Client(base_url=url, trust_env=False) as http,
+    ):
+        run_agent(client, Endpoint(http, "tiny", 100), PATIENCE_S)
+
+
+def test_web_chat_telegram_and_agent_participants_finish_one_panel(tmp_path, telegram, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    with Deployment(tmp_path) as deployment:
+        deployment.settings |= {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API": telegram.url}
+        deployment.start(STUDY)
+        invited = re.findall(r"invitation=(\S+)", deployment.command("invite", "cars", "--count", "5").stdout)
+        ways = [(way, deployment) for way in (on_pages, on_pages, in_web_chat, as_agent)] + [
+            (on_telegram, telegram)
+        ]
+        with ThreadPoolExecutor(5) as pool:
+            for each in [
+                pool.submit(*way, invitation) for way, invitation in zip(ways, invited, strict=True)
+            ]:
+                each.result()
+
+        assert deployment.http.get(deployment.api).json()["progress"]["ending"] == "size"
+        eventually(lambda: deployment.http.get("/table").json()[0]["cells"].get("miles") == [10] * 5)
+        printed = deployment.output("gateway")
+
+    with open_history(Location(source=tmp_path / "data")) as history:
+        events = [event for _, event in history.events()]
+    workers = {each.actor for each in events if isinstance(each, TaskAnswered) and each.value}
+    joined = [each for each in events if isinstance(each, ParticipantJoined) and each.actor in workers]
+    assert sorted(each.agent or each.via for each in joined) == ["chat", "telegram", "tiny", "web", "web"]
+    assert [
+        secret for secret in (TOKEN, str(CHAT), "WARNING", "ERROR") if secret in f"{printed}{events}"
+    ] == []
