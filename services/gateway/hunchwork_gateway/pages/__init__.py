@@ -1,11 +1,23 @@
 """The web pages. They are plain forms, and work without JavaScript."""
 
-from hunchwork_gateway.pages import answering, api_reference, downloads, joining, owner, proposing, results
+from hunchwork_gateway.pages import (
+    account,
+    answering,
+    api_reference,
+    downloads,
+    joining,
+    outcome,
+    owner,
+    proposing,
+    results,
+)
 from hunchwork_gateway.pages.dashboard import routes as dashboard
 
 ROUTERS = (
     answering.router,
     joining.router,
+    outcome.router,
+    account.router,
     proposing.router,
     results.router,
     owner.router,

@@ -1,29 +1,37 @@
-"""One task at a time, and the list of a participant's own answers."""
+"""One task at a time, in short batches, and the list of a participant's own answers."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from msgspec.structs import replace
 
+from hunchwork_gateway.language import typed
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
+from hunchwork_gateway.pages.member import detour, member_page, powers
 from hunchwork_gateway.pages.proposing import proposal_page
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
-from hunchwork_gateway.pages.wording import typed
-from hunchwork_gateway.participation import Participation
+from hunchwork_gateway.pages.rendering import STUDY, redirect
+from hunchwork_gateway.participation import Participation, completion_code
+from hunchwork_gateway.participation.feedback import echo_of, place_of
 from hunchwork_gateway.participation.tasks import Task, parse_task
 from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
+
+BATCH = 8
 
 router = APIRouter(prefix=STUDY, include_in_schema=False)
 
 
 @router.get("/answer")
 async def task_form(request: Request, study: str) -> Response:
-    me = await participant(request, study)
-    if me.study.owes_outcome(me.participant):
-        return redirect(study, "/outcome")
-    if changing := request.query_params.get("change"):
-        task, (_, value) = me.task_for(changing), me.replies().get(changing, (None, None))
+    me, link = await participant(request, study), request.query_params
+    if elsewhere := detour(me):
+        return elsewhere
+    if changing := link.get("change"):
+        task, (_asked, value) = me.task_for(changing), me.replies().get(changing, (None, None))
         return _task_page(request, me, task, {"value": typed(value)})
-    return _task_page(request, me, me.next_task(), {})
+    return _task_page(request, me, me.next_task(), {key: link.get(key, "") for key in ("done", "after")})
 
 
 @router.post("/answer")
@@ -32,20 +40,30 @@ async def answer(request: Request, study: str) -> Response:
     task_id = form.get("task", "")
     name, edit = parse_task(task_id)
     try:
-        value = None if "skip" in form else number_in(form, "value", "Your answer")
+        value = None if "skip" in form else number_in(form, "value")
         if value is None and "skip" not in form:
             raise Invalid("Type an answer, or skip this question.")
         await me.reply(task_id, value, form.get("source"))
     except HunchworkError as error:
-        try:
-            task = me.task_for(name)
-        except HunchworkError:
-            return _task_page(request, me, me.next_task(), {}, error)
-        # While the log is unreachable the answer may have landed, so a second try must be the same task.
-        return _task_page(
-            request, me, replace(task, id=task_id) if isinstance(error, Unavailable) else task, form, error
-        )
-    return redirect(study, "/answers" if edit else "/answer")
+        return detour(me) or _refusal_page(request, me, form, error)
+    return redirect(
+        study, "/answers" if edit else "/answer?" + urlencode({"done": _done(form) + 1, "after": name})
+    )
+
+
+def _refusal_page(request: Request, me: Participation, form: dict[str, str], error: Exception) -> Response:
+    try:
+        task = me.task_for(parse_task(form["task"])[0])
+    except HunchworkError:
+        return _task_page(request, me, me.next_task(), {}, error)
+    # While the log is unreachable the answer may have landed, so a second try must be the same task.
+    retry = replace(task, id=form["task"]) if isinstance(error, Unavailable) else task
+    return _task_page(request, me, retry, form, error)
+
+
+def _done(form: Mapping[str, str]) -> int:
+    """How many tasks of this batch are behind them."""
+    return next((count for count in range(BATCH + 1) if form.get("done") == str(count)), 0)
 
 
 def _task_page(
@@ -56,13 +74,36 @@ def _task_page(
     error: Exception | None = None,
 ) -> Response:
     if task and task.question is None:
-        return proposal_page(me, task, {}, error)
-    progress = gateway_of(request).progress(me.study)
-    return page("answer", me.study, error, me=me, task=task, form=form, progress=progress)
+        return proposal_page(request, me, task, {}, error)
+    gateway = gateway_of(request)
+    return member_page(
+        request,
+        me,
+        "answer",
+        error,
+        task=task,
+        form=form,
+        done=_done(form),
+        batch=BATCH,
+        echo=echo_of(gateway, me, form.get("after", "")),
+        progress=gateway.progress(me.study),
+        code=completion_code(me),
+    )
+
+
+@router.get("/waiting")
+async def is_still_waiting(request: Request, study: str) -> Response:
+    """Asked by the waiting page's script: no content means that nothing has changed."""
+    me = await participant(request, study)
+    has_news = me.study.panel.ending or me.next_task()
+    return Response(None, HTTPStatus.OK if has_news else HTTPStatus.NO_CONTENT, {"Cache-Control": "no-store"})
 
 
 @router.get("/answers")
 async def own_answers(request: Request, study: str) -> Response:
     me = await participant(request, study)
-    power = {each.name: each.r2 for each in gateway_of(request).result(me.study).questions}
-    return page("answers", me.study, me=me, power=power)
+    replies = {
+        name: each for name, each in me.replies().items() if each[0].question and not each[0].question.retired
+    }
+    place = place_of(gateway_of(request), me)
+    return member_page(request, me, "answers", replies=replies, power=powers(request, me), place=place)

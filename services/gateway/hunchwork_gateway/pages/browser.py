@@ -49,18 +49,22 @@ def token_of(request: Request, role: Role) -> str | None:
     return request.cookies.get(f"hunchwork_{role}")
 
 
-def keep_token(request: Request, response: Response, role: Role, token: str) -> Response:
-    return set_cookie(request, response, f"hunchwork_{role}", token)
+def keep_token(
+    request: Request, response: Response, role: Role, token: str, path: str | None = None
+) -> Response:
+    return set_cookie(request, response, f"hunchwork_{role}", token, path)
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str) -> Response:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, path: str | None = None
+) -> Response:
     """An empty value removes the cookie. An embedded page leaves the browser's cookies alone."""
     if embedding.get() is None:
         response.set_cookie(
             name,
             value,
             max_age=COOKIE_LIFE_S if value else 0,
-            path=STUDY.format(**request.path_params),
+            path=path or STUDY.format(**request.path_params),
             secure=request.url.scheme == "https",
             httponly=True,
             samesite="lax",

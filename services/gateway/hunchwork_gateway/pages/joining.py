@@ -1,18 +1,18 @@
-"""The way in: choosing a study, consenting, and giving the outcome."""
-
-from contextlib import suppress
+"""The way in: choosing a study, screening and consent."""
 
 from fastapi import APIRouter, Request, Response
 
-from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.pages.browser import keep_token, number_in, participant, read_form
+from hunchwork_gateway.gateway import Forbidden
+from hunchwork_gateway.pages.account import resume_as, someone_else_page
+from hunchwork_gateway.pages.browser import participant, read_form, sign_in, visitor
+from hunchwork_gateway.pages.home import home_page
+from hunchwork_gateway.pages.member import member_page
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
-from hunchwork_gateway.pages.wording import typed
-from hunchwork_gateway.participation import check_invitation, in_survey, join
-from hunchwork_gateway.participation.survey import SurveyParticipation
+from hunchwork_gateway.participation import check_invitation, invitee, join
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid
-from hunchwork_shared.snapshots import Counts
+from hunchwork_shared.events import INVITED
+from hunchwork_shared.study import Study
 
 router = APIRouter(include_in_schema=False)
 
@@ -29,67 +29,75 @@ async def list_studies(request: Request) -> Response:
 
 @router.get(STUDY)
 async def welcome(request: Request, study: str) -> Response:
-    with suppress(NotSignedIn):
-        await participant(request, study)
-        return redirect(study, "/answer")
-    gateway = gateway_of(request)
-    shown = await gateway.study(study)
-    invitation = await check_invitation(gateway, shown, request.query_params.get("invitation"))
-    return page("welcome", shown, counts=gateway.published.get(study, Counts), invitation=invitation)
+    gateway, me = gateway_of(request), await visitor(request, study)
+    shown, link = await gateway.study(study), request.query_params
+    invitation, recruitment = link.get("invitation", ""), shown.rules.recruitment
+    recruitment_id = link.get(recruitment.id_parameter, "") if recruitment else ""
+    try:
+        is_personal = await check_invitation(gateway, shown, invitation) == INVITED
+    except Forbidden:
+        if me is None:
+            raise
+        is_personal = False
+    if is_personal and (returning := invitee(shown, invitation)):
+        return await resume_as(request, shown, returning, "")
+    if me is None:
+        return _welcome_page(request, shown, {"invitation": invitation, "recruitment_id": recruitment_id})
+    is_other_recruit = recruitment_id and (
+        gateway.find_by_contact(shown, "recruitment", recruitment_id) != me.participant.id
+    )
+    return someone_else_page(request, me, "") if is_personal or is_other_recruit else home_page(request, me)
 
 
 @router.post(STUDY)
 async def consent(request: Request, study: str) -> Response:
     form, gateway = await read_form(request), gateway_of(request)
     # A second join would replace their cookie, and with it their only way back to their answers.
-    with suppress(NotSignedIn):
-        await participant(request, study)
+    if await visitor(request, study):
         return redirect(study, "/answer")
     joined = await gateway.study(study)
+    screening = [form.get(f"eligible{number}") for number in range(len(joined.rules.eligibility))]
     try:
-        if form.get("consent") != str(joined.revision):
-            raise Invalid("Please read the terms below, and tick the box if you agree.")
+        _require_consent(form, joined)
         membership = await join(
-            gateway, joined, address_of(request), "web", invitation=form.get("invitation")
+            gateway,
+            joined,
+            address_of(request),
+            "web",
+            invitation=form.get("invitation"),
+            eligibility=[answer == "yes" for answer in screening if answer],
+            recruitment_id=form.get("recruitment_id") if joined.rules.recruitment else None,
         )
+    except Forbidden:
+        raise
     except HunchworkError as error:
-        return page("welcome", joined, error, counts=None, invitation=form.get("invitation"))
-    return keep_token(request, redirect(study, "/answer"), "participant", membership.token)
+        return _welcome_page(request, joined, form, error)
+    return sign_in(request, study, membership.token, "/answer")
 
 
-@router.get(STUDY + "/outcome")
-async def outcome_form(request: Request, study: str) -> Response:
-    me = in_survey(await participant(request, study))
-    report = me.report
-    given = (report.fields or report.readings or {"value": report.value}) if report else {}
-    return page("outcome", me.study, form={name: typed(value) for name, value in given.items()})
+@router.get(STUDY + "/consent")
+async def terms(request: Request, study: str) -> Response:
+    return member_page(request, await participant(request, study), "consent", form={})
 
 
-@router.post(STUDY + "/outcome")
-async def report_outcome(request: Request, study: str) -> Response:
-    me, form = in_survey(await participant(request, study)), await read_form(request)
+@router.post(STUDY + "/consent")
+async def renew_consent(request: Request, study: str) -> Response:
+    me, form = await participant(request, study), await read_form(request)
     try:
-        await _report(me, form)
+        _require_consent(form, me.study)
+        await me.renew_consent()
     except HunchworkError as error:
-        return page("outcome", me.study, error, form=form)
+        return member_page(request, me, "consent", error, form=form)
     return redirect(study, "/answer")
 
 
-async def _report(me: SurveyParticipation, form: dict[str, str]) -> None:
-    outcome = me.study.rules.outcome
-    if outcome.series:
-        periods = outcome.series.periods
-        await me.report_readings({period: number_in(form, period, period) for period in periods})
-    elif outcome.forms:
-        await me.report_fields(
-            {
-                field.id: value
-                for each in outcome.forms
-                for field in each.fields
-                if (value := number_in(form, field.id, field.title)) is not None
-            }
-        )
-    elif (value := number_in(form, "value", outcome.name)) is not None:
-        await me.report_value(value)
-    else:
-        raise Invalid(f"{outcome.name} is missing.")
+def _require_consent(form: dict[str, str], study: Study) -> None:
+    """The box names the terms that were on the page, which may have changed since."""
+    if form.get("consent", "") not in map(str, range(study.consent_revision, study.revision + 1)):
+        raise Invalid("Please read the terms below, and tick the box if you agree.")
+
+
+def _welcome_page(
+    request: Request, study: Study, form: dict[str, str], error: Exception | None = None
+) -> Response:
+    return page("welcome", study, error, form=form, counts=gateway_of(request).figures(study))

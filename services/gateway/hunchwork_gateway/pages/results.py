@@ -1,27 +1,50 @@
-"""The results page, and a panel's table."""
+"""The ranking, the board of hunches, and a panel's table."""
 
 from fastapi import APIRouter, Request, Response
 
+from hunchwork_gateway.board import best_hunches
+from hunchwork_gateway.pages.browser import token_of, visitor
 from hunchwork_gateway.pages.rendering import STUDY, page
 from hunchwork_gateway.panel_table import finished_table
+from hunchwork_gateway.participation import Participation
+from hunchwork_gateway.participation.feedback import place_of
 from hunchwork_gateway.web import gateway_of
-from hunchwork_shared.snapshots import Counts
+from hunchwork_shared.study import Study
 
 router = APIRouter(prefix=STUDY, include_in_schema=False)
 
 
 @router.get("/results")
 async def results(request: Request, study: str) -> Response:
-    gateway = gateway_of(request)
-    shown = await gateway.study(study)
-    counts = gateway.published.get(study, Counts)
+    gateway, (shown, me) = gateway_of(request), await _reader(request, study)
     return page(
-        "results", shown, result=gateway.result(shown), counts=counts, progress=gateway.progress(shown)
+        "results",
+        shown,
+        me=me,
+        result=gateway.result(shown),
+        counts=gateway.figures(shown),
+        progress=gateway.progress(shown),
+        place=me and place_of(gateway, me),
     )
+
+
+@router.get("/board")
+async def board(request: Request, study: str) -> Response:
+    shown, me = await _reader(request, study)
+    own = {item.id for item, _ruling in me.proposals()} if me else set()
+    return page("board", shown, me=me, hunches=best_hunches(gateway_of(request), shown), own=own)
 
 
 @router.get("/table")
 async def table(request: Request, study: str) -> Response:
-    gateway = gateway_of(request)
+    shown, me = await _reader(request, study)
+    rows = [row for row in finished_table(gateway_of(request), shown) if row.retired != "removed"]
+    return page("table", shown, me=me, rows=rows)
+
+
+async def _reader(request: Request, study: str) -> tuple[Study, Participation | None]:
+    gateway, me = gateway_of(request), await visitor(request, study)
     shown = await gateway.study(study)
-    return page("table", shown, rows=finished_table(gateway, shown))
+    is_enough = me is not None and shown.rules.results != "owner"
+    await gateway.require_may_see_results(shown, token_of(request, "participant" if is_enough else "owner"))
+    return shown, me

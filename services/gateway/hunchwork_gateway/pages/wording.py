@@ -1,123 +1,154 @@
-"""Values as a reader expects to see them."""
+"""Values as a reader expects to see them, in their language."""
 
-import math
 from collections import Counter
+from datetime import date
 from statistics import median_low
 
+from babel.dates import format_skeleton
+
+from hunchwork_gateway.language import _, current, figure, lookup, percent, typed
+from hunchwork_shared.errors import Phrase
+from hunchwork_shared.events import Reason
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Effect
+from hunchwork_shared.snapshots import Band, Summary
 
-_AGREEMENT = {
-    5: ("Strongly disagree", "Disagree", "Neither", "Agree", "Strongly agree"),
-    7: (
-        "Strongly disagree",
-        "Disagree",
-        "Somewhat disagree",
-        "Neither",
-        "Somewhat agree",
-        "Agree",
-        "Strongly agree",
-    ),
-}
 TYPE_NAMES = {
-    "yes_no": "Yes or no",
-    "likert": "Agree or disagree",
-    "number": "A number",
-    "choice": "One of a list",
+    "yes_no": Phrase("Yes or no"),
+    "likert": Phrase("Agree or disagree"),
+    "number": Phrase("A number"),
+    "choice": Phrase("One of a list"),
 }
-
 ENDINGS = {
-    "size": "It reached its planned size.",
-    "precision": "Its answer is as precise as was asked for.",
-    "deadline": "Its time ran out.",
-    "no_agreement": "The group could not agree on its examples' outcomes, so nothing solid can be learnt.",
-    "exhausted": "The group had nothing more to add.",
+    "size": Phrase("It reached its planned size."),
+    "precision": Phrase("Its answer is as precise as was asked for."),
+    "deadline": Phrase("Its time ran out."),
+    "no_agreement": Phrase(
+        "The group could not agree on its examples' outcomes, so nothing solid can be learnt."
+    ),
+    "exhausted": Phrase("The group had nothing more to add."),
 }
 RETIREMENTS = {
-    "unanswerable": "Retired: nobody could answer about it.",
-    "no_agreement": "Retired: the voters could not agree on its outcome.",
-    "removed": "Removed by the owner.",
+    "unanswerable": Phrase("Retired: nobody could answer about it."),
+    "no_agreement": Phrase("Retired: the voters could not agree on its outcome."),
+    "removed": Phrase("Removed by the owner."),
 }
-
-
-def figure(value: float) -> str:
-    """Three significant digits, but every digit before the point."""
-    decimals = max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0
-    text = f"{value:,.{min(decimals, 6)}f}"
-    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
-
-
-def typed(value: float | None) -> str:
-    """A stored number as it goes back into a form."""
-    return "" if value is None else f"{value:.15g}"
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}".replace("-", "−") if abs(share) >= 0.005 else "0%"
 
 
 def level_names(question: Question) -> dict[int, str]:
-    names = question.options or (
-        ("No", "Yes") if question.type == "yes_no" else _AGREEMENT[question.scale or 5]
-    )
+    names = question.options
+    if question.type == "yes_no":
+        names = (_("No"), _("Yes"))
+    elif question.type == "likert":
+        middle = (
+            (_("Somewhat disagree"), _("Neither"), _("Somewhat agree"))
+            if question.scale == 7
+            else (_("Neither"),)
+        )
+        names = (_("Strongly disagree"), _("Disagree"), *middle, _("Agree"), _("Strongly agree"))
     return dict(zip(question.levels or (), names, strict=False))
 
 
 def answer_text(value: float, question: Question) -> str:
-    return level_names(question).get(int(value)) or f"{typed(value)} {question.unit or ''}".strip()
+    return level_names(question).get(int(value)) or _with_unit(typed(value), question.unit)
+
+
+def summary_text(summary: Summary, question: Question) -> str:
+    """A group's answer in a few words."""
+    match question.type:
+        case "yes_no":
+            return _("{share} yes", share=percent(summary.mean))
+        case "likert":
+            return f"{level_names(question)[round(summary.mean)]} ({figure(summary.mean)})"
+        case "choice":
+            share, option = max(zip(summary.shares, question.options, strict=False))
+            return f"{option} ({percent(share)})"
+        case "number":
+            return _with_unit(figure(summary.mean), question.unit)
+
+
+def band_text(band: Band, outcome: Outcome) -> str:
+    if outcome.type == "yes_no":
+        return _("No") if band.low is None else _("Yes")
+    if band.low is None:
+        return _("under {high}", high=_with_unit(typed(band.high), outcome.unit))
+    if band.high is None:
+        return _("{low} or more", low=_with_unit(typed(band.low), outcome.unit))
+    return _("{low} to under {high}", low=typed(band.low), high=_with_unit(typed(band.high), outcome.unit))
 
 
 def cell_text(rising: list[float], question: Question) -> tuple[str, str]:
     """A cell's middle answer, and its spread."""
     commonest, votes = Counter(rising).most_common(1)[0]
     if votes == len(rising):
-        return answer_text(commonest, question), "one answer" if votes == 1 else f"all {votes} agree"
+        return answer_text(commonest, question), _("one answer") if votes == 1 else _(
+            "all {votes} agree", votes=votes
+        )
     if question.type in ("yes_no", "choice"):
-        return answer_text(commonest, question), f"{votes} of {len(rising)} agree"
-    ends = " to ".join(level_names(question).get(int(end)) or figure(end) for end in (rising[0], rising[-1]))
-    return answer_text(median_low(rising), question), f"{len(rising)} answers, {ends}"
+        return answer_text(commonest, question), _("{votes} of {all} agree", votes=votes, all=len(rising))
+    low, high = (level_names(question).get(int(end)) or figure(end) for end in (rising[0], rising[-1]))
+    spread = _("{all} answers, {low} to {high}", all=len(rising), low=low, high=high)
+    return answer_text(median_low(rising), question), spread
 
 
 def outcome_text(value: float, outcome: Outcome, predicted: bool = False) -> str:
-    if outcome.type == "yes_no":
-        return f"{percent(value)} chance of yes" if predicted else ("Yes" if value else "No")
-    return f"{figure(value)} {outcome.unit or ''}".strip()
+    if outcome.type == "number":
+        return _with_unit(figure(value), outcome.unit)
+    if predicted:
+        return _("{share} chance of yes", share=percent(value))
+    return _("Yes") if value else _("No")
 
 
 def shift_text(shift: float, outcome: Outcome) -> str:
-    return (
-        f"{figure(100 * shift)} percentage points"
-        if outcome.type == "yes_no"
-        else outcome_text(shift, outcome)
-    )
+    if outcome.type == "yes_no":
+        return _with_unit(figure(100 * shift), _("percentage points"))
+    return outcome_text(shift, outcome)
 
 
 def effect_text(effect: Effect, question: Question, outcome: Outcome) -> str:
     step = {
-        "yes_no": "Yes",
-        "likert": "Each step towards agreeing",
-        "number": f"One more ({question.unit})" if question.unit else "One more",
+        "yes_no": _("Yes"),
+        "likert": _("Each step towards agreeing"),
+        "number": _("One more") + (f" ({question.unit})" if question.unit else ""),
         "choice": f"“{effect.option}”",
     }[question.type]
     scale, unit = (
-        (100, "percentage points") if outcome.type == "yes_no" else (1, outcome.unit or outcome.name)
+        (100, _("percentage points")) if outcome.type == "yes_no" else (1, outcome.unit or outcome.name)
     )
     size, low, high = (_signed(scale * each) for each in (effect.size, effect.low, effect.high))
-    return f"{step} goes with {size} {unit} ({low} to {high})."
-
-
-def _signed(value: float) -> str:
-    return ("+" if value > 0 else "") + figure(float(f"{value:.2g}"))
+    return _(
+        "{step} goes with {size} {unit} ({low} to {high}).",
+        step=step,
+        size=size,
+        unit=unit,
+        low=low,
+        high=high,
+    )
 
 
 def bounds_hint(low: float | None, high: float | None) -> str:
     if low is not None and high is not None:
-        return f"From {typed(low)} to {typed(high)}."
+        return _("From {low} to {high}.", low=typed(low), high=typed(high))
     if low is not None:
-        return f"{typed(low)} or more."
-    return "" if high is None else f"Up to {typed(high)}."
+        return _("{low} or more.", low=typed(low))
+    return "" if high is None else _("Up to {high}.", high=typed(high))
 
 
-def count(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def reason_text(reason: Reason) -> str:
+    """Screening's reasons are in the catalogue. A moderator's own words stay as they are."""
+    return lookup(reason.text)
+
+
+def period_name(period: str) -> str:
+    is_month = len(period) == len("2026-07")
+    day = date.fromisoformat(f"{period}-01" if is_month else period)
+    return format_skeleton("yMMM" if is_month else "yMMMd", day, locale=current())
+
+
+def _with_unit(number: str, unit: str | None) -> str:
+    return f"{number} {unit}" if unit else number
+
+
+def _signed(value: float) -> str:
+    return ("+" if value > 0 else "") + figure(float(f"{value:.2g}"))
