@@ -7,11 +7,12 @@ from importlib.metadata import version
 import numpy as np
 
 from hunchwork_modeler.engine import ENGINE_VERSION
-from hunchwork_modeler.engine.evidence import betting
+from hunchwork_modeler.engine.evidence.betting import MODEL_FALSE_ALARM
 from hunchwork_modeler.engine.learning.validation import assign_folds
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.inputs import Inputs
 from hunchwork_shared.results import Result
+from hunchwork_shared.stakes import QUESTIONS_FALSE_ALARM
 from hunchwork_shared.study import Study
 
 
@@ -28,8 +29,8 @@ class Methods:
 
     version = version("hunchwork")
     engine = ENGINE_VERSION
-    questions_false_alarm = betting.QUESTIONS_FALSE_ALARM
-    false_alarm = betting.QUESTIONS_FALSE_ALARM + betting.MODEL_FALSE_ALARM
+    questions_false_alarm = QUESTIONS_FALSE_ALARM
+    false_alarm = QUESTIONS_FALSE_ALARM + MODEL_FALSE_ALARM
 
     @classmethod
     def of(cls, study: Study, inputs: Inputs, result: Result) -> "Methods":

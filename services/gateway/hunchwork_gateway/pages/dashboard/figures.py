@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hunchwork_gateway.charts import strips
 from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.language import _
-from hunchwork_gateway.pages.dashboard import effort, power
+from hunchwork_gateway.pages.dashboard import effort, power, spreads
 from hunchwork_gateway.pages.dashboard.chance import noise_ceiling, power_interval
 from hunchwork_gateway.pages.dashboard.outlook import Prospect, prospects
 from hunchwork_gateway.pages.dashboard.timeline import Timeline
@@ -26,7 +26,7 @@ LATEST_PEOPLE = 50
 class Collected(NamedTuple):
     posed: int
     question: Question
-    spread: Distribution
+    given: Distribution
     found: QuestionResult | None
 
 
@@ -84,13 +84,19 @@ class Figures:
     @cached_property
     def collected(self) -> list[Collected]:
         """Every question, in the order posed."""
-        spreads = self.counts.questions if self.counts else {}
+        given = self.counts.questions if self.counts else {}
         found = {each.name: each for each in self.result.questions}
         return [
-            Collected(column.index + 1, column.question, spreads[key], found.get(key))
+            Collected(column.index + 1, column.question, given[key], found.get(key))
             for key, column in self.study.columns.items()
-            if key in spreads
+            if key in given
         ]
+
+    def spread(self, given: Distribution, shared: bool, sensitive: bool) -> spreads.Spread | None:
+        """None means withheld. A panel's answers are about examples, not about people."""
+        if not (shared and self.is_survey):
+            return spreads.exact(given)
+        return None if sensitive else spreads.blurred(given)
 
     def to_settle(self) -> list[Prospect]:
         questions = [column.question for column in self.study.open_columns()]

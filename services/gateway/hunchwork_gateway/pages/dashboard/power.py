@@ -6,7 +6,7 @@ from statistics import StatisticsError, correlation, linear_regression
 from typing import NamedTuple
 
 from hunchwork_gateway.charts import Axis, Band, Chart, Dots, Line
-from hunchwork_gateway.language import _, percent
+from hunchwork_gateway.language import _, figure, percent
 from hunchwork_gateway.pages.dashboard.chance import power_ceiling
 from hunchwork_gateway.pages.dashboard.outlook import FEWEST_ANSWERS
 from hunchwork_shared.questions import Question
@@ -71,10 +71,14 @@ def power_law(ranked: Sequence[Ranked]) -> PowerLaw | None:
     chart = Chart(
         _("Power against rank, on logarithmic scales"),
         Axis.log(_("Rank"), (1, len(powers))),
-        Axis.log(_("Power (r²)"), [*powers, min(line[0][1], 1), line[1][1]]),
+        Axis.log(_("Power (r²)"), [*powers, min(line[0][1], 1), line[1][1]], _small_percent),
         [Dots(list(enumerate(powers, 1))), Line(line, name=_("Fitted line"), tone="second")],
     )
     return PowerLaw(chart, len(fitted), slope, correlation(*logs) ** 2)
+
+
+def _small_percent(share: float) -> str:
+    return _("{number}%", number=figure(100 * share))
 
 
 def _scatter(
