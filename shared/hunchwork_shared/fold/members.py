@@ -3,7 +3,7 @@
 import re
 from typing import Protocol
 
-from hunchwork_shared.errors import Conflict, Invalid
+from hunchwork_shared.errors import Conflict, Invalid, Phrase
 from hunchwork_shared.events import (
     ChatStateSaved,
     ConsentRenewed,
@@ -19,7 +19,7 @@ from hunchwork_shared.panel import Member
 from hunchwork_shared.study import Participant, Study
 
 _MODEL_NAME = re.compile(r"[A-Za-z0-9./:@+_-]{1,100}")
-_CHANGED_MEANWHILE = "This was changed from elsewhere at the same moment. Try again."
+_CHANGED_MEANWHILE = Phrase("This was changed from elsewhere at the same moment. Try again.")
 
 
 class Keyring(Protocol):
@@ -90,6 +90,8 @@ def admits_credential(keyring: Keyring, event: CredentialIssued) -> bool:
 
 def add_credential(keyring: Keyring, event: CredentialIssued) -> None:
     keyring.credentials[event.digest] = event
+    if isinstance(keyring, Study) and (holder := keyring.participants.get(event.actor)):
+        holder.digests.append(event.digest)
 
 
 def admits_revocation(keyring: Keyring, event: CredentialRevoked) -> bool:

@@ -6,7 +6,7 @@ records them in the assignment. So the checks here need only decisions and the a
 
 import math
 
-from hunchwork_shared.errors import Conflict, NotFound
+from hunchwork_shared.errors import Conflict, NotFound, Phrase
 from hunchwork_shared.events import ParticipantReturned, TaskAnswered, TaskAssigned, TaskExpired
 from hunchwork_shared.fold.members import require_taking_part
 from hunchwork_shared.ledger import NO_COLUMN, NO_ENTRY
@@ -14,11 +14,11 @@ from hunchwork_shared.panel import MOST_HELD, Assignment, Slot
 from hunchwork_shared.study import Study
 
 _WHY_CLOSED = {
-    "passed": "You passed on this task, and it has gone to someone else.",
-    "expired": "This task has expired, and has gone to someone else.",
-    "withdrawn": "This task is no longer needed.",
-    "excluded": "This task is no longer needed.",
-    "done": "You have already done this task.",
+    "passed": Phrase("You passed on this task, and it has gone to someone else."),
+    "expired": Phrase("This task has expired, and has gone to someone else."),
+    "withdrawn": Phrase("This task is no longer needed."),
+    "excluded": Phrase("This task is no longer needed."),
+    "done": Phrase("You have already done this task."),
 }
 
 

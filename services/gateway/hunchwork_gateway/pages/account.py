@@ -32,6 +32,13 @@ async def make_private_link(request: Request, study: str) -> Response:
     )
 
 
+@router.post("/me/revocations")
+async def sign_out_elsewhere(request: Request, study: str) -> Response:
+    me, _form = await participant(request, study), await read_form(request)
+    await me.sign_out_elsewhere()
+    return redirect(study, "/me?revoked")
+
+
 @router.post("/me/credit")
 async def choose_credit(request: Request, study: str) -> Response:
     me, form = await participant(request, study), await read_form(request)
@@ -40,7 +47,14 @@ async def choose_credit(request: Request, study: str) -> Response:
 
 
 def _account_page(request: Request, me: Participation, link: str | None = None) -> Response:
-    return member_page(request, me, "account", link=link, pseudonym=pseudonym(me.participant.id))
+    return member_page(
+        request,
+        me,
+        "account",
+        link=link,
+        revoked="revoked" in request.query_params,
+        pseudonym=pseudonym(me.participant.id),
+    )
 
 
 @router.get("/me/download")
