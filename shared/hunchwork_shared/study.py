@@ -63,6 +63,8 @@ class Participant:
     report: OutcomeReported | None = None
     # The latest ledger entry for each question that they answered or skipped.
     entries: dict[str, int] = field(default_factory=dict)
+    # The digests of all the tokens that they have held.
+    digests: list[str] = field(default_factory=list)
 
     @property
     def next_outcome_edit(self) -> int:

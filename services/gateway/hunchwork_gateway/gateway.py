@@ -50,6 +50,7 @@ class Gateway:
         self.published = Published(store, replica.studies)
         # One export at a time, since each holds a whole study in memory.
         self.exporting = asyncio.Lock()
+        self.reading_upload = asyncio.Lock()
         self.joins = Joins(limits.joins_per_day)
         self.writes = Writes(limits.writes_per_minute)
         self.proposals = Allowance(Phrase("proposals in a short time"), limits.proposals_per_hour, HOUR_S)

@@ -85,6 +85,14 @@ async def sign_out(request: Request, study: str) -> Response:
     return reply(Done(me.participant.id))
 
 
+@router.post("/revocations", openapi_extra=documented(Done))
+async def sign_out_elsewhere(request: Request, study: str) -> Response:
+    """Revoke all your tokens and private links but the token of this request."""
+    me = await writer(request, study)
+    await me.sign_out_elsewhere()
+    return reply(Done(me.participant.id))
+
+
 @router.get("/export", openapi_extra=documented(OwnData))
 async def export(request: Request, study: str) -> Response:
     """Your answers with their earlier versions, your outcome, proposals, preferences and contact details."""

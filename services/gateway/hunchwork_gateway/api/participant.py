@@ -39,12 +39,16 @@ class Joining(Struct, forbid_unknown_fields=True):
     simulated: bool = False
 
 
+# A field's id or a period. A refused report is stored, so its keys must be short.
+Key = Annotated[str, Meta(max_length=32)]
+
+
 class OutcomeReport(Struct, forbid_unknown_fields=True):
     """Exactly one of the three."""
 
     value: float | bool | None = None
-    fields: Annotated[dict[str, float], Meta(max_length=20)] | None = None
-    readings: Annotated[dict[str, float | None], Meta(max_length=400)] | None = None
+    fields: Annotated[dict[Key, float], Meta(max_length=20)] | None = None
+    readings: Annotated[dict[Key, float | None], Meta(max_length=400)] | None = None
 
 
 class Answer(Struct, forbid_unknown_fields=True):

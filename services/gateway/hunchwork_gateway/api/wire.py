@@ -15,6 +15,7 @@ STUDY = "/api/v1/studies/{study}"
 
 T = TypeVar("T")
 _SCHEMA_REF = "#/components/schemas/{name}"
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _documented: list[Any] = []
 
 
@@ -42,13 +43,13 @@ def bearer(request: Request) -> str | None:
 
 
 def reply(content: object, status: int = 200) -> Response:
-    return Response(encode(content), status, {"Cache-Control": "no-store"}, "application/json")
+    return Response(encode(content), status, _HEADERS, "application/json")
 
 
 def problem(error: Exception) -> Response:
     status, detail, headers = describe(error)
     document = Problem("about:blank", HTTPStatus(status).phrase, status, detail)
-    return Response(encode(document), status, headers, "application/problem+json")
+    return Response(encode(document), status, _HEADERS | headers, "application/problem+json")
 
 
 def documented(returns: Any, takes: Any = None, *, signed_in: bool = True) -> dict[str, Any]:

@@ -1,17 +1,14 @@
 """Questions from a spreadsheet, which is laid out as a codebook."""
 
-import asyncio
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from msgspec import Struct
 
 from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.editing import add_questions
 from hunchwork_gateway.ownership.roles import Ownership
+from hunchwork_gateway.ownership.spreadsheet_reader import read_spreadsheet
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import QUESTION_ID, Question
-from hunchwork_shared.tables.codebook import Entry, read_codebook
+from hunchwork_shared.tables.codebook import Entry
 
 MAX_UPLOAD_BYTES = 1024 * 1024
 
@@ -25,15 +22,13 @@ class Seeded(Struct):
 async def seed(owner: Ownership, spreadsheet: bytes) -> Seeded:
     """If one row is refused, no question is added."""
     outcome = owner.study.rules.outcome.name
-    drafts = await asyncio.to_thread(_questions_in, spreadsheet, outcome)
+    async with owner.gateway.reading_upload:
+        drafts = _questions_in(await read_spreadsheet(spreadsheet), outcome)
     added = await add_questions(owner, drafts)
     return Seeded(added, len(drafts) - len(added))
 
 
-def _questions_in(spreadsheet: bytes, outcome: str) -> list[Question]:
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "spreadsheet")).write_bytes(spreadsheet)
-        entries = read_codebook(path)
+def _questions_in(entries: list[Entry], outcome: str) -> list[Question]:
     # A codebook may also describe the outcome, which must not become a question.
     return [
         _question(entry)

@@ -50,6 +50,13 @@ class CommonParticipation:
         """Revoke the token that they came with. Their other devices and private links still work."""
         await self._gateway.replica.record(self._author().revokes(digest(self._secret)))
 
+    async def sign_out_elsewhere(self) -> None:
+        """Revoke every token and private link of theirs but the one that they came with."""
+        await self.refresh()
+        author, kept = self._author(), digest(self._secret)
+        live = [each for each in self.participant.digests if each != kept and self.study.credentials[each]]
+        await self._gateway.replica.record(*map(author.revokes, live))
+
     @property
     def is_credited(self) -> bool:
         latest = self.study.preferences.get(self.participant.id)

@@ -16,6 +16,11 @@ from hunchwork_shared.events import OutcomeReported
 from hunchwork_shared.fold.answers import require_outcome
 from hunchwork_shared.questions import Question
 from hunchwork_shared.snapshots import Model, Routing, bucket_of
+from hunchwork_shared.study_file import MAX_QUESTIONS
+
+MOST_WAITING = 2_000
+# Of one participant's proposals.
+MOST_REJECTED = 50
 
 
 class OwnPrediction(Struct, frozen=True):
@@ -92,10 +97,20 @@ class SurveyParticipation(CommonParticipation):
         question = replace(draft, id="q" + digest(self._secret.encode() + encode(draft))[:12])
         proposal = self._author().proposes(question, None if answer is None else code_of(question, answer))
         if question.id not in self.study.proposals:
+            self._require_room()
             self._require_fair_share()
             self._gateway.proposals.spend(self.participant.id)
         await self._gateway.replica.record(proposal)
         return question.id
+
+    def _require_room(self) -> None:
+        waiting = len(self.study.undecided())
+        if len(self.study.columns) + waiting >= MAX_QUESTIONS:
+            raise Conflict("This study has as many questions as it can take.")
+        if waiting >= MOST_WAITING:
+            raise Conflict("Many proposals are waiting to be read. Please send yours again later.")
+        if sum(ruling.status == "rejected" for _, ruling in self.proposals()) >= MOST_REJECTED:
+            raise Conflict("Too many of your proposals have been rejected for you to send another.")
 
     def _require_fair_share(self) -> None:
         """Checked here and not in the fold, because it depends on what others have proposed."""
