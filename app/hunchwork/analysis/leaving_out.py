@@ -39,7 +39,7 @@ def _sources_of(study: Study) -> list[str]:
 def _leave_out_citations(study: Study, sources: set[str]) -> None:
     panel = study.panel
     for task in panel.tasks.values():
-        if (task.kind, task.status) == ("answer", "done") and plain(task.source or "") in sources:
+        if task.kind == "answer" and plain(task.source or "") in sources:
             panel.move(task, "excluded")
     for row in panel.rows.values():
         if row.origin != "target" and plain(row.example.source) in sources:
