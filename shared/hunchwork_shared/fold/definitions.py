@@ -97,6 +97,11 @@ def admits_status(study: Study, event: StatusSet) -> bool:
 
 
 def set_status(study: Study, event: StatusSet) -> None:
+    if study.status != "open":
+        # Nobody could do a panel's tasks meanwhile, so that time does not count against them.
+        since_ms = next(each.time_ms for each in reversed(study.audit) if isinstance(each, StatusSet))
+        for task in study.panel.held():
+            task.expires_ms += max(0, event.time_ms - since_ms)
     study.status, study.status_changes = event.status, event.number + 1
 
 
