@@ -45,10 +45,11 @@ def protect_outcomes(study: Study, edited: Outcome) -> None:
         lost += [task.id for task in study.panel.tasks.values() if task.kind == "vote"]
     if lost:
         keys = ("name", "type", "unit", "min", "max", "forms", "series")
+        changed = ", ".join(f"outcome.{key}" for key in differing_keys(before, edited) if key in keys)
         raise Conflict(
             "{keys}: this edit would change the meaning of {count} stored outcome(s), or make them "
             "impossible. Undo it, or start a new study.",
-            keys=", ".join(f"outcome.{key}" for key in differing_keys(before, edited) if key in keys),
+            keys=changed,
             count=len(lost),
         )
 
@@ -70,7 +71,7 @@ def protect_target(row: Row, edited: Example, where: str = "") -> None:
         raise Conflict(
             "{keys}: people have been asked about this example as it was described. "
             "Undo the edit, or add the new description as another target.",
-            keys=f"{where}description",
+            keys=where + "description",
         )
 
 
@@ -134,8 +135,10 @@ def _removals(study: Study, wanted: StudyFile, owner: Author) -> Iterator[Event]
         if column.origin == "study_file" and question.id not in kept and _was_filed(study, question):
             if study.ledger.answers_to(column.index):
                 raise Conflict(
-                    f'questions: "{question.text}" (id {question.id}) has answers, so its `text` and `id` '
-                    "must stay in the file. To stop asking it, put it back with `retired = true`."
+                    "questions: “{text}” (id {id}) has answers, so its `text` and `id` must stay in the "
+                    "file. To stop asking it, put it back with `retired = true`.",
+                    text=question.text,
+                    id=question.id,
                 )
             yield owner.defines_question(column.revision + 1, replace(question, retired=True), column.origin)
 

@@ -28,8 +28,9 @@ def checked(document: object, shape: type[T]) -> T:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
         problem = explain(error)
-        plain = next((sentence for end, sentence in _PLAINER.items() if problem.endswith(end)), None)
-        raise Invalid(plain or f"{problem}.") from None
+        plain = (sentence for end, sentence in _PLAINER.items() if problem.endswith(end))
+        complaint = next(plain, f"{problem}.")
+        raise Invalid(complaint) from None
 
 
 def revised(value: T, changes: Mapping[str, object]) -> T:

@@ -1,0 +1,118 @@
+import numpy as np
+
+from hunchwork_gateway.ownership.lookalikes import identical_groups
+from hunchwork_shared.authors import Author
+from hunchwork_shared.ledger import Cells
+from hunchwork_shared.matrix import current_matrix
+from hunchwork_shared.sealing import Sealer
+from tests.owner.helpers import answer, problem
+from tests.studies.builders import STUDY
+
+HOUR_MS = 3_600_000
+
+
+def cells_of(table):
+    rows, columns = np.indices(table.shape, np.int32).reshape(2, -1)
+    return Cells(rows, columns, table.ravel().astype(float))
+
+
+def test_copied_answers_are_found_among_honest_ones():
+    table = np.random.default_rng(0).integers(1, 6, (300, 12)).astype(float)
+    table[[40, 41, 250]] = table[7]
+    table[100] = table[101]
+    table[100, 3] = np.nan
+    assert identical_groups(cells_of(table)) == dict.fromkeys([7, 40, 41, 250], 7)
+
+
+def test_answers_that_match_by_chance_are_seldom_reported():
+    random = np.random.default_rng(0)
+    tables = [
+        random.random((200, questions)) < random.uniform(0.1, 0.9, questions)
+        for questions in (3, 8, 16, 20)
+        for _ in range(50)
+    ]
+    assert sum(len(np.unique(table, axis=0)) < len(table) for table in tables) > 150
+    assert sum(bool(identical_groups(cells_of(table))) for table in tables) <= 4
+
+
+async def crowd(site):
+    """Sixty people an hour apart, then six within seconds who all give the same answers."""
+    random, events = np.random.default_rng(0), []
+    for number in range(66):
+        is_ring = number >= 60
+        person = Author("bmi", f"p{number}", 60 * HOUR_MS + number * 1000 if is_ring else number * HOUR_MS)
+        answers = {
+            "cooking": random.integers(8),
+            "dog": random.integers(2),
+            "sleep": random.integers(1, 6),
+            "commute": random.integers(1, 4),
+        }
+        answers = {"cooking": 6.5, "dog": 1, "sleep": 5, "commute": 3} if is_ring else answers
+        events += [person.joins("api", 0, simulated=number == 5), person.reports(0, 25.0)]
+        events += [person.replies(key, 0, float(value)) for key, value in answers.items()]
+    events += [Author("bmi", "p9", 0).is_refused("cooking", days) for days in (8.0, 9.0, 10.0)]
+    await site.replica.append(events)
+
+
+async def test_a_coordinated_group_is_spotted_excluded_and_counted_again(site, signed_in):
+    await crowd(site)
+    owner, browser, ring = (
+        await site.owner(),
+        await signed_in("bmi"),
+        [f"p{each}" for each in range(65, 59, -1)],
+    )
+
+    async def listed(**query):
+        return {
+            each["id"]: each
+            for each in (await owner.get("/owner/participants", params=query)).json()["items"]
+        }
+
+    flagged = await listed(show="flagged")
+    assert list(flagged) == [*ring, "p9"]
+    assert (flagged["p60"]["identical_to"], flagged["p60"]["joined_with"], flagged["p9"]["refused"]) == (
+        5,
+        5,
+        3,
+    )
+    assert list(await listed(like="p61")) == list(await listed(near="p61")) == ring
+    assert (list(await listed(show="automated")), len(await listed()), len(await listed(page=2))) == (
+        ["p5"],
+        50,
+        16,
+    )
+
+    await owner.post("/owner/exclusions", json={"participants": ["p60"]})
+    await browser.post("/s/bmi/owner/exclusions?like=p61", data={"everyone": " ".join(ring)})
+    assert (list(await listed(show="excluded")), len(current_matrix(site.study).labels)) == (ring, 60)
+    await browser.post("/s/bmi/owner/exclusions", data={"undo": "1"})
+    assert site.study.excluded == {"p60"}
+    assert "no such participant" in problem(
+        await owner.post("/owner/exclusions", json={"participants": ["p99"]})
+    )
+
+
+async def test_recruits_are_listed_found_and_erased(blank_site, signed_in):
+    site = await blank_site.serve(STUDY + "[recruitment]\nreplies = 2")
+    site.gateway.sealer = Sealer(("s" * 32,))
+    for recruitment_id, answers in (("A1", {"dog": 1, "sleep": 2}), ("=1+1", {"dog": 1})):
+        joined = await site.client().post(
+            "/participants", json={"consent": True, "recruitment_id": recruitment_id}
+        )
+        person = site.client(joined.json()["token"])
+        await person.put("/me/outcome", json={"value": 25})
+        await answer(person, **answers)
+    owner, browser = await site.owner(), await signed_in("bmi")
+    assert (await browser.get("/s/bmi/owner/recruits.csv")).text.split() == [
+        "recruitment_id,replies,completed,excluded",
+        "A1,2,1,0",
+        "'=1+1,1,0,0",
+    ]
+    assert (await browser.get("/s/bmi/owner/recruits")).text.count("Not completed") == 1
+    found = await browser.post("/s/bmi/owner/search", data={"who": "A1"})
+    assert "Tick the box" in problem(await browser.post(f"{found.url.path}/erasure"))
+    await browser.post(f"{found.url.path}/erasure", data={"confirm": "on"})
+    assert [each["recruitment_id"] for each in (await owner.get("/owner/recruits")).json()["items"]] == [
+        "=1+1"
+    ]
+    assert "Erased a participant" in (await browser.get("/s/bmi/owner/audit")).text
