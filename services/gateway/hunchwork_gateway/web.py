@@ -29,6 +29,17 @@ def address_of(request: Request) -> str:
     return network_of(request.client.host) if request.client else ""
 
 
+def refuse_other_sites(request: Request) -> None:
+    """Browsers name a form's site in Sec-Fetch-Site over HTTPS and on localhost, and always in Origin."""
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        ours = site in ("same-origin", "none")
+    else:
+        ours = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+    if not ours:
+        raise Forbidden("This form was sent from another site, so it was ignored.")
+
+
 async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     body = bytearray()
     async for chunk in request.stream():

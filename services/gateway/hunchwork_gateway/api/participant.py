@@ -19,7 +19,7 @@ from hunchwork_gateway.participation import (
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_gateway.participation.survey import OwnPrediction, SurveyParticipation
 from hunchwork_gateway.participation.tasks import Task
-from hunchwork_gateway.web import address_of, gateway_of
+from hunchwork_gateway.web import address_of, gateway_of, refuse_other_sites
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Label, Question
@@ -126,6 +126,7 @@ async def answer(request: Request, study: str) -> Response:
 @router.post("/participants", openapi_extra=documented(Membership, Joining, signed_in=False))
 async def join_study(request: Request, study: str) -> Response:
     """Join. The token is shown only here."""
+    refuse_other_sites(request)
     gateway = gateway_of(request)
     joined, joining = await gateway.study(study), await body(request, Joining)
     if not joining.consent:

@@ -71,6 +71,9 @@ def documented(returns: Any, takes: Any = None, *, signed_in: bool = True) -> di
 
 class DocumentedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
+        """Made once: it takes long, and anyone may ask for it."""
+        if self.openapi_schema:
+            return self.openapi_schema
         document = super().openapi()
         document["components"] = {
             "schemas": msgspec.json.schema_components(_documented, ref_template=_SCHEMA_REF)[1],
@@ -79,6 +82,7 @@ class DocumentedApp(FastAPI):
         for operations in document["paths"].values():
             for operation in operations.values():
                 operation["responses"].pop("422", None)  # FastAPI's own shape; ours is a Problem
+        self.openapi_schema = document
         return document
 
 

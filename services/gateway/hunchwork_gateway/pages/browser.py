@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl
 
 from fastapi import Request, Response
 
-from hunchwork_gateway.gateway import Forbidden, NotSignedIn
+from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.language import parse_number
 from hunchwork_gateway.pages.rendering import STUDY, redirect
 from hunchwork_gateway.pages.visits import NO_TOKEN, embedding
 from hunchwork_gateway.participation import Participation, take_part
-from hunchwork_gateway.web import MAX_BODY_BYTES, gateway_of, read_body
+from hunchwork_gateway.web import MAX_BODY_BYTES, gateway_of, read_body, refuse_other_sites
 from hunchwork_shared.errors import Invalid
 
 Role = Literal["participant", "owner", "administrator"]
@@ -22,17 +22,6 @@ async def read_form(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, 
     refuse_other_sites(request)
     fields = parse_qsl((await read_body(request, limit)).decode(errors="replace"), keep_blank_values=True)
     return {name: value.strip() for name, value in fields}
-
-
-def refuse_other_sites(request: Request) -> None:
-    """Browsers name a form's site in Sec-Fetch-Site over HTTPS and on localhost, and always in Origin."""
-    headers = request.headers
-    if site := headers.get("sec-fetch-site"):
-        ours = site in ("same-origin", "none")
-    else:
-        ours = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
-    if not ours:
-        raise Forbidden("This form was sent from another site, so it was ignored.")
 
 
 def number_in(form: dict[str, str], name: str, label: str | None = None) -> float | None:

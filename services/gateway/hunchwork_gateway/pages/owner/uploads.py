@@ -7,7 +7,7 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from hunchwork_gateway.ownership.seeding import MAX_UPLOAD_BYTES
-from hunchwork_gateway.pages.browser import refuse_other_sites
+from hunchwork_gateway.web import refuse_other_sites
 from hunchwork_shared.errors import Invalid
 
 # Room for the form's own headers around the file.
