@@ -24,6 +24,13 @@ async def test_a_study_with_next_to_nothing_says_so(tmp_path, people, step):
     assert "Bring in more people" in words(page, "next")
 
 
+async def test_a_model_that_is_not_there_yet_is_not_taken_for_too_little_data(tmp_path):
+    async with serving(survey(25), tmp_path, step=False) as site:
+        page = (await look(site)).text
+    assert "Waiting for the model" in words(page, "verdict")
+    assert "too few" not in words(page, "next")
+
+
 async def test_it_is_for_the_owner_only(tmp_path):
     async with serving(survey(0), tmp_path, step=False) as site:
         assert (await site.browser().get(site.dashboard)).status_code == 401
@@ -73,7 +80,7 @@ async def test_many_questions_come_a_page_at_a_time(tmp_path):
     history = survey(0)
     questions = [Question(id=f"more{at}", text=f"Extra {at}?", type="yes_no") for at in range(8, 61)]
     async with serving(history, tmp_path, step=False) as site:
-        await site.replica.append([OWNER.defines_question(0, each, "seed") for each in questions])
+        await site.replica.append([OWNER.defines_question(0, each, "browser") for each in questions])
         await site.step(INGEST)
         first, second, odd = [words((await look(site, f"?start={at}")).text) for at in (1, 51, "x")]
     assert ("Extra 50?" in first, "Extra 51?" in first) == (True, False)

@@ -62,7 +62,7 @@ def test_the_methods_state_what_was_done(history, report):
     assert "Examples 35 34" in words(report, "agents")
 
 
-def test_it_holds_nothing_about_one_person_and_no_time(report):
+def test_it_holds_nothing_about_one_person_and_no_time(history, report):
     assert "person-" not in report
     assert not re.search(r"\d\d:\d\d|1970|\d{9}", report)
     assert "cook at home" in words(report, "ranking")
@@ -70,8 +70,11 @@ def test_it_holds_nothing_about_one_person_and_no_time(report):
         assert private not in words(report, "ranking")
         assert re.search(rf"{re.escape(private)} Withheld[^?]* 35 0 0 –", words(report, "collected"))
     collected = words(report, "collected")
-    assert re.search(r"Outcome Median \d+; the middle half from \d+ to \d+\.", collected)
-    assert re.search(r"have a dog\? No \d[05]% · Yes \d[05]% 35", collected)
+    assert re.search(r"Outcome Median \d+(\.\d)?; the middle half from", collected)
+    yes = sum(
+        history.answers(each)["dog"] for each in history.study.labels if each not in history.study.excluded
+    )
+    assert f"Yes {round(yes / 5) / 7:.0%} 35" in collected
     assert MARKUP in words(report)
     assert re.findall(r"<(?:script|img)|(?:href|src)=\"(?!#|data:)|url\(|@import", report) == []
 

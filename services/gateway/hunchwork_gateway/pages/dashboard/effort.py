@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hunchwork_gateway.charts import Axis, Chart, Shades
-from hunchwork_gateway.language import _
+from hunchwork_gateway.charts import Axis, Bars, Chart, Shades
+from hunchwork_gateway.language import _, percent
 from hunchwork_shared.panel import Panel
 from hunchwork_shared.snapshots import Coverage
 
 PARTS_IN_TABLE = 4
+MOST_BARS = 100
 
 
 class Participation(NamedTuple):
@@ -64,6 +65,17 @@ def shares(panel: Panel) -> list[Share]:
         for key, each in panel.members.items()
     )
     return sorted(found, key=lambda each: -each.done)
+
+
+def shares_chart(busiest_first: list[Share]) -> Chart:
+    heights = [each.share for each in busiest_first[:MOST_BARS]]
+    return Chart(
+        _("Each member’s share"),
+        Axis(_("Members, busiest first"), 0, len(heights), {}),
+        Axis.around(_("Share"), (0, *heights), percent, finest=0.01),
+        [Bars(heights)],
+        height=110,
+    )
 
 
 def _ticks(most: int) -> dict[float, str]:

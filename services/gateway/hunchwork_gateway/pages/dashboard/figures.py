@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from hunchwork_gateway.charts import strips
+from hunchwork_gateway.charts import Chart, strips
 from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.language import _
 from hunchwork_gateway.pages.dashboard import effort, power, spreads
@@ -78,8 +78,9 @@ class Figures:
         coverage = self.counts.coverage if self.counts else None
         return effort.participation(coverage, title) if coverage else None
 
-    def shares(self) -> list[effort.Share]:
-        return effort.shares(self.study.panel)
+    def shares(self) -> tuple[list[effort.Share], Chart]:
+        shares = effort.shares(self.study.panel)
+        return shares, effort.shares_chart(shares)
 
     @cached_property
     def collected(self) -> list[Collected]:
@@ -89,7 +90,8 @@ class Figures:
         return [
             Collected(column.index + 1, column.question, given[key], found.get(key))
             for key, column in self.study.columns.items()
-            if key in given
+            # The counts may be older than an edit of the question's levels.
+            if key in given and len(given[key].levels) == len(column.question.levels or ())
         ]
 
     def spread(self, given: Distribution, shared: bool, sensitive: bool) -> spreads.Spread | None:

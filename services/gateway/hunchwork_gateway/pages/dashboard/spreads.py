@@ -6,8 +6,6 @@ from hunchwork_gateway.language import percent, whole
 from hunchwork_shared.release import FEWEST_PEOPLE, coarse_digits
 from hunchwork_shared.snapshots import Distribution
 
-SHARE_STEP = 0.05
-
 
 class Spread(NamedTuple):
     """A number has quartiles. Any other question has, for each level, a size and that size in words."""
@@ -24,12 +22,13 @@ def exact(given: Distribution) -> Spread:
 def blurred(given: Distribution) -> Spread | None:
     """None where few have answered, or all but a few agree."""
     if given.levels:
-        if given.answers - max(given.levels) < FEWEST_PEOPLE:
+        if min(max(given.levels), given.answers - max(given.levels)) < FEWEST_PEOPLE:
             return None
-        shares = [round(count / given.answers / SHARE_STEP) * SHARE_STEP for count in given.levels]
+        fives = [round(count / FEWEST_PEOPLE) for count in given.levels]
+        shares = [each / sum(fives) for each in fives]
         return Spread([], shares, list(map(percent, shares)))
     # Then five people lie beyond each quartile.
     if given.answers < 4 * FEWEST_PEOPLE or given.percentiles[0] == given.percentiles[-1]:
         return None
-    digits = coarse_digits(given.percentiles[-1] - given.percentiles[0])
+    digits = coarse_digits(given.percentiles[-1] - given.percentiles[0]) + 1
     return Spread([round(each, digits) for each in given.percentiles[1:4]], [], [])
