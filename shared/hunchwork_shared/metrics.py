@@ -4,7 +4,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 LAG = Gauge("hunchwork_lag_events", "Events in the log that this process has yet to fold.")
 UNDECODABLE = Gauge("hunchwork_undecodable_records", "Records that were skipped because they are not events.")
-HALTED = Gauge("hunchwork_halted_studies", "Studies halted by events of a newer format.")
+HALTED = Gauge("hunchwork_halted_studies", "Studies halted by an event that is too new or cannot be folded.")
 SNAPSHOT_AGE = Gauge(
     "hunchwork_snapshot_age_seconds", "How long the stalest snapshot has been behind its study.", ["service"]
 )

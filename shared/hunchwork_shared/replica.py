@@ -7,7 +7,7 @@ from contextlib import aclosing
 from functools import partial
 
 from hunchwork_shared.batching import Batcher
-from hunchwork_shared.codec import encode
+from hunchwork_shared.codec import decode, encode
 from hunchwork_shared.errors import Conflict, HunchworkError, Unavailable
 from hunchwork_shared.events import Event
 from hunchwork_shared.fold import Studies
@@ -38,11 +38,20 @@ class Replica:
         undecodable, halted = studies.undecodable, len(studies.halted)
         for position, record in batch.records:
             if position > reached:
-                studies.fold_record(record, position)
+                try:
+                    studies.fold_record(record, position)
+                except Exception:
+                    # Every process would meet it again at each start, and take all the other studies down.
+                    if (event := decode(record)) is None:
+                        raise
+                    logger.exception("Could not fold position %d, of '%s'.", position, event.study)
+                    studies.halt(event)
         if studies.undecodable > undecodable:
             logger.warning("Skipped records that are not events: %d so far.", studies.undecodable)
         if len(studies.halted) > halted:
-            logger.error("Halted by events of a newer format: %s.", ", ".join(studies.halted))
+            logger.error(
+                "Halted by an event that is too new or could not be folded: %s.", ", ".join(studies.halted)
+            )
         self.reached[batch.partition] = batch.end
         self._advanced.set()
         self._advanced.clear()

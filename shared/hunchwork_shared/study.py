@@ -132,6 +132,8 @@ class Study:
     position: int = 0
     input_position: int = 0
     last_input: str = ""
+    # The latest time of any such input. It never falls, whatever the writers' clocks say.
+    input_ms: int = 0
 
     def column(self, question_id: str) -> Column:
         try:

@@ -9,14 +9,14 @@ from hunchwork_shared.study import Study
 
 
 def step(study: Study, now_ms: int) -> Job:
-    return partial(_fit, Views.of(study), now_ms)
+    return partial(_fit, Views.of(study), study.input_ms)
 
 
-def _fit(views: Views, now_ms: int) -> Owed:
+def _fit(views: Views, as_of_ms: int) -> Owed:
     # Imported here, so that only the job's process pays for scikit-learn.
     from hunchwork_modeler.publication import fit, publish
 
-    return publish(views, fit(views.current), now_ms)
+    return publish(views, fit(views.current), as_of_ms)
 
 
 MODELER = Service(

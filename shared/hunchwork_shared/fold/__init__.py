@@ -99,7 +99,7 @@ class Studies:
     """All that the records folded so far amount to."""
 
     running: dict[str, Study] = field(default_factory=dict)
-    # The format of the event that halted each study.
+    # The format of the event that halted each study: a newer one, or this one if folding it failed.
     halted: dict[str, int] = field(default_factory=dict)
     # For each deleted study, whether its bytes have been removed from the log yet.
     deleted: dict[str, bool] = field(default_factory=dict)
@@ -114,6 +114,11 @@ class Studies:
                     f"The study '{study_id}' is being imported. If that was cut off, import the backup again."
                 )
             return study
+        if self.halted.get(study_id) == FORMAT:
+            raise Halted(
+                f"The study '{study_id}' is halted by a fault in Hunchwork, which the server's log "
+                "describes. Its data is safe."
+            )
         if newer := self.halted.get(study_id):
             raise Halted(
                 f"The study '{study_id}' holds events of format {newer}, and this version of Hunchwork "
@@ -150,6 +155,8 @@ class Studies:
         study.position = position
         if handler.is_model_input:
             study.input_position, study.last_input = position, event.id
+            if event.time_ms > study.input_ms:
+                study.input_ms = event.time_ms
         if handler.is_audited:
             study.audit.append(event)
         return True
@@ -171,6 +178,7 @@ class Studies:
             self.running[event.study] = Study(
                 event.study, event.rules, position=position, input_position=position, last_input=event.id
             )
+            self.running[event.study].input_ms = event.time_ms
             self.running[event.study].audit.append(event)
         else:
             HANDLERS[type(event)].apply(self, event)
@@ -185,10 +193,13 @@ class Studies:
         if isinstance(event, Event):
             self.fold(event, position)
         elif isinstance(event, NewerFormat):
-            self.running.pop(event.study, None)
-            self.halted[event.study] = event.format
+            self.halt(event)
         else:
             self.undecodable += 1
+
+    def halt(self, event: Event | NewerFormat) -> None:
+        self.running.pop(event.study, None)
+        self.halted[event.study] = event.format
 
     def _creates_study(self, event: Event) -> bool:
         return (

@@ -5,15 +5,17 @@ from msgspec.structs import replace
 from hunchwork_shared.errors import Conflict
 from hunchwork_shared.events import DominanceFlagged, DominanceReviewed, ModelFitted
 from hunchwork_shared.fold.tasks import withdraw_needless
-from hunchwork_shared.study import Study
+from hunchwork_shared.study import Fit, Study
 
 
 def admits_fit(study: Study, event: ModelFitted) -> bool:
-    return event.id not in study.fits
+    """A fit bears the time of its data, so a stale modeler's cannot undo what a later one pruned."""
+    latest = next(reversed(study.fits.values()), None)
+    return event.id not in study.fits and (latest is None or event.time_ms >= latest.time_ms)
 
 
 def add_fit(study: Study, event: ModelFitted) -> None:
-    study.fits.add(event.id)
+    study.fits[event.id] = Fit(event.time_ms, event.examples, event.r2, event.verdict)
     study.panel.pruned, study.panel.margin = frozenset(event.pruned), event.margin
     withdraw_needless(study)
 
