@@ -112,4 +112,4 @@ def test_an_erased_participant_and_then_a_deleted_study_leave_no_bytes(site):
     assert staying("GET", "/me")["outcome"] == 31.415926
 
     deployment.owner("DELETE", "/owner/study")
-    eventually(lambda: not any(each in stored() for each in (b"31.415926", b"drink tea", b"bmi/modeler")))
+    eventually(lambda: not any(each in stored() for each in (b"31.415926", b"drink tea", b"predictors")))

@@ -17,7 +17,7 @@ from hunchwork_shared.events import ErasureCompleted
 from hunchwork_shared.logs import partition_of
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.snapshots import SNAPSHOTS
-from hunchwork_shared.stores import Store, snapshot_key
+from hunchwork_shared.stores import LAST_POSITION, Store, snapshot_key
 
 LOOK_EVERY_S = 1.0
 _OUTLIVE_A_STUDY = ("study_deleted", "erasure_completed")
@@ -55,7 +55,9 @@ async def sweep(replica: Replica, store: Store) -> bool:
         found_any = found_any or bool(found)
         for study_id, participant in erasures - found:
             if participant is None:
-                await store.delete([snapshot_key(study_id, kind.service) for kind in SNAPSHOTS])
+                # Blanked, not deleted: a worker that has not heard yet would publish a missing one again.
+                for kind in SNAPSHOTS:
+                    await store.put(snapshot_key(study_id, kind.service), LAST_POSITION, b"")
             envelope = Author(study_id, "eraser", now_ms()).envelope(f"erased:{participant or 'study'}")
             await replica.record(ErasureCompleted(**envelope, participant=participant))
     return found_any

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+# Later than any event, and still exact in Redis's scripts.
+LAST_POSITION = 2**53
+
 
 class Store(Protocol):
     """Every method raises Unavailable when the store is."""
@@ -14,8 +17,6 @@ class Store(Protocol):
         """The position of each snapshot, or 0 where there is none."""
 
     async def get(self, key: str) -> bytes | None: ...
-
-    async def delete(self, keys: Sequence[str]) -> None: ...
 
 
 def snapshot_key(study_id: str, service: str) -> str:

@@ -17,8 +17,3 @@ class MemoryStore:
 
     async def get(self, key: str) -> bytes | None:
         return self._snapshots.get(key)
-
-    async def delete(self, keys: Sequence[str]) -> None:
-        for key in keys:
-            self._positions.pop(key, None)
-            self._snapshots.pop(key, None)

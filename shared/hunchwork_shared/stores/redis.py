@@ -38,10 +38,6 @@ class RedisStore:
         with _reporting_faults():
             return cast("bytes | None", await self._redis.hget(self._hash, key))
 
-    async def delete(self, keys: Sequence[str]) -> None:
-        with _reporting_faults():
-            await self._redis.hdel(self._hash, *keys, *(f"{key}@" for key in keys))
-
 
 @asynccontextmanager
 async def open_redis_store(url: str, log_identity: str) -> AsyncIterator[RedisStore]:
