@@ -26,6 +26,8 @@ RETRY_AFTER_FAULT_S = 10.0
 REST_RATIO = 20
 # From about this many cells a fit takes several seconds, and gets a process of its own.
 LARGE_STUDY_CELLS = 200_000
+# A smaller study whose job runs this long is cut off, and from then on is treated as large.
+SMALL_JOB_LIMIT_S = 180.0
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +42,7 @@ class Progress:
     due_s: float = 0.0
     again_at_ms: int | None = None
     behind_since_s: float | None = None
+    is_slow: bool = False
 
 
 class Worker:
@@ -66,9 +69,14 @@ class Worker:
         with closing(JobProcess()) as jobs:
             while True:
                 for study in list(self._replica.studies.running.values()):
-                    if _is_large(study) == large_studies and (progress := self._due(study)):
+                    if self._is_large(study) == large_studies and (progress := self._due(study)):
                         await self._try_step(study, progress, jobs)
                 await asyncio.sleep(TICK_S * (10 if large_studies else 1))
+
+    def _is_large(self, study: Study) -> bool:
+        progress = self._progress.get(study.id)
+        is_slow = progress is not None and progress.is_slow
+        return is_slow or len(study.labels) * len(study.columns) > LARGE_STUDY_CELLS
 
     def _due(self, study: Study) -> Progress | None:
         progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
@@ -88,6 +96,10 @@ class Worker:
                 await self._step(study, progress, jobs)
         except (Conflict, NotFound, Unavailable) as error:
             logger.info("The %s will look at '%s' again: %s", name, study.id, error)
+        except TimeoutError:
+            logger.warning("The %s is slow on '%s', which now waits with the large studies.", name, study.id)
+            jobs.close()
+            progress.is_slow = True
         except Exception:
             # Nothing is skipped: the work stays owed, and the other studies go on meanwhile.
             logger.exception("The %s failed on '%s' and will try again.", name, study.id)
@@ -99,7 +111,8 @@ class Worker:
         step = self._service.step(study, now_ms())
         rest_s = REST_RATIO * (time.thread_time() - started_cpu_s)
         progress.due_s = started_s + max(self._service.interval_s[study.rules.kind], rest_s)
-        owed = step if isinstance(step, Owed) else await jobs.run(step)
+        async with asyncio.timeout(None if self._is_large(study) else SMALL_JOB_LIMIT_S):
+            owed = step if isinstance(step, Owed) else await jobs.run(step)
         await self._replica.record(*owed.decisions)
         # A study that has just grown large can have a step under way in each lane.
         if owed.snapshot.position >= progress.position:
@@ -132,7 +145,3 @@ class Worker:
             if position < progress.position or not progress.published:
                 await self._store.put(key, progress.position, progress.snapshot)
                 progress.published = True
-
-
-def _is_large(study: Study) -> bool:
-    return len(study.labels) * len(study.columns) > LARGE_STUDY_CELLS
