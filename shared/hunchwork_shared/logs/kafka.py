@@ -188,9 +188,11 @@ def is_event(key: bytes | None, value: bytes | None) -> bool:
 
 
 async def _stop_producer(producer: AIOKafkaProducer) -> None:
-    # While the broker is down, `stop` would wait for ever to flush.
-    with suppress(TimeoutError, KafkaError):
-        await asyncio.wait_for(producer.stop(), CLOSE_TIMEOUT_S)
+    # While the broker is down, `stop` would wait for ever to flush. Cut short, it leaves its sender
+    # retrying, and aiokafka has no public way to end that.
+    for close in (producer.stop, producer._sender.close):
+        with suppress(TimeoutError, KafkaError):
+            await asyncio.wait_for(close(), CLOSE_TIMEOUT_S)
     await producer.client.close()
 
 
