@@ -7,6 +7,9 @@ from tests.infra import running_kafka, running_redis
 from tests.infra.browser import find_chromium
 from tests.pages.chromium import browsing
 
+# The long cases, which scripts/faults runs.
+collect_ignore = ["faults"]
+
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
     "hunchwork", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -1,4 +1,4 @@
-"""A simulated crowd in which sitting goes along with BMI, and nothing else does."""
+"""Simulated crowds: a survey's, in which only sitting goes along with BMI, and a panel's."""
 
 import random
 
@@ -17,3 +17,22 @@ def take_part(deployment, people, noise=5.0):
             )
         )
     return person, last
+
+
+def do_task(member, task, rng):
+    """A car's number is its mileage, and sets its price."""
+    if task["kind"] == "propose_question":
+        return member("POST", "/me/proposals", text="Is the paint metallic?", type="yes_no")
+    if task["kind"] == "propose_example":
+        number = round(rng.uniform(11, 30), 3)
+        evidence = f"Sold for {9000 - 200 * number + rng.gauss(0, 200):.0f}"
+        example = {"description": f"Car number {number}", "evidence": evidence, "source": "press"}
+        return member("POST", "/me/examples", task=task["id"], **example)
+    if task["kind"] == "vote":
+        return member(
+            "POST", "/me/answers", task=task["id"], value=float(task["example"]["evidence"].split()[-1])
+        )
+    assert set(task["example"]) == {"id", "description"}
+    number = float(task["example"]["description"].split()[-1])
+    value = number if task["question"]["id"] == "miles" else int(number * 1000) % 2
+    return member("POST", "/me/answers", task=task["id"], value=value, source="description")

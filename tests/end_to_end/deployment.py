@@ -10,6 +10,8 @@ from contextlib import suppress
 
 import httpx
 
+from hunchwork.settings import Location
+
 WORKERS = ("ingest", "moderation", "scheduler", "modeler")
 HUNCHWORK = (sys.executable, "-m", "hunchwork")
 PATIENCE_S = 120
@@ -32,7 +34,7 @@ class Deployment:
         self.settings = {"DATA": str(folder / "data"), "RATE_LIMITS": "off"}
         if kafka:
             self.settings |= {"KAFKA": kafka, "REDIS": redis, "TOPIC": f"test-{secrets.token_hex(4)}"}
-        self.processes, self.port = {}, 0
+        self.processes, self.port, self.files = {}, 0, ["study.toml"]
 
     def __enter__(self):
         return self
@@ -49,6 +51,11 @@ class Deployment:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("HUNCHWORK_")}
         return inherited | {f"HUNCHWORK_{name}": value for name, value in self.settings.items()}
 
+    def location(self, study):
+        if "KAFKA" not in self.settings:
+            return Location(self.folder / "data", study)
+        return Location(study=study, kafka=self.settings["KAFKA"], topic=self.settings["TOPIC"])
+
     def command(self, *arguments):
         return subprocess.run(
             [*HUNCHWORK, *arguments], cwd=self.folder, env=self.environment, capture_output=True, text=True
@@ -57,13 +64,16 @@ class Deployment:
     def start(self, study):
         (self.folder / "study.toml").write_text(study)
         for worker in WORKERS if self.separate else ():
-            self.spawn(worker, *HUNCHWORK, "run", worker)
+            self.start_worker(worker)
         self.start_gateway()
         return self
 
+    def start_worker(self, service):
+        self.spawn(service, *HUNCHWORK, "run", service)
+
     def start_gateway(self):
         mode = ("run", "gateway") if self.separate else ("serve",)
-        self.spawn("gateway", *HUNCHWORK, *mode, "study.toml", "--port", str(self.port))
+        self.spawn("gateway", *HUNCHWORK, *mode, *self.files, "--port", str(self.port))
         self.await_gateway()
 
     def await_gateway(self):
@@ -89,6 +99,11 @@ class Deployment:
 
     def output(self, name):
         return (self.folder / f"{name}.log").read_text()
+
+    def stop(self, name):
+        self.processes[name].terminate()
+        assert self.processes[name].wait(PATIENCE_S) == 0, self.output(name)
+        del self.processes[name]
 
     def kill(self, name):
         process = self.processes.pop(name)

@@ -2,30 +2,12 @@ import random
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.end_to_end.crowd import do_task
 from tests.end_to_end.deployment import Caller, eventually
 from tests.panel.builders import PANEL
 
 STUDY = PANEL.replace("task_minutes = 1", "examples = 24\nquestions = 2")
 KNOWN = "Description,Price,miles\n" + "".join(f"Car number {n},{9000 - 200 * n},{n}\n" for n in range(1, 9))
-
-
-def do_task(member, task, rng):
-    """A car's number is its mileage, and sets its price."""
-    if task["kind"] == "propose_question":
-        return member("POST", "/me/proposals", text="Is the paint metallic?", type="yes_no")
-    if task["kind"] == "propose_example":
-        number = round(rng.uniform(11, 30), 3)
-        evidence = f"Sold for {9000 - 200 * number + rng.gauss(0, 200):.0f}"
-        example = {"description": f"Car number {number}", "evidence": evidence, "source": "press"}
-        return member("POST", "/me/examples", task=task["id"], **example)
-    if task["kind"] == "vote":
-        return member(
-            "POST", "/me/answers", task=task["id"], value=float(task["example"]["evidence"].split()[-1])
-        )
-    assert set(task["example"]) == {"id", "description"}
-    number = float(task["example"]["description"].split()[-1])
-    value = number if task["question"]["id"] == "miles" else int(number * 1000) % 2
-    return member("POST", "/me/answers", task=task["id"], value=value, source="description")
 
 
 def test_an_invited_panel_prices_a_car(deployment):

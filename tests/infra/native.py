@@ -16,6 +16,33 @@ CACHE = POM.parents[2] / ".cache"
 
 # The broker lives for minutes, so start-up matters more than peak speed.
 QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+KAFKA_READY = "Kafka Server started"
+
+
+def formatted_brokers(
+    folder: Path, ports: Sequence[int], settings: Mapping[str, object], jvm_options: Sequence[str]
+) -> list[list[str | Path]]:
+    """The command that starts each broker of a new cluster. Its id is its place in the list."""
+    java: list[str | Path] = [program("java"), *jvm_options, *QUICK_START, "-cp", kafka_jars() / "*"]
+    controllers = [f"{LOOPBACK}:{free_port()}" for _ in ports]
+    cluster_id, commands = uuid.uuid4().hex[:22], []
+    for node, (port, controller) in enumerate(zip(ports, controllers, strict=True)):
+        properties = {
+            "process.roles": "broker,controller",
+            "node.id": node,
+            "listeners": f"PLAINTEXT://{LOOPBACK}:{port},CONTROLLER://{controller}",
+            "controller.listener.names": "CONTROLLER",
+            "controller.quorum.voters": ",".join(f"{at}@{each}" for at, each in enumerate(controllers)),
+            "log.dirs": folder / f"data{node}",
+            # The default of 128 MB is a quarter of the heap.
+            "log.cleaner.dedupe.buffer.size": 16 * 2**20,
+            **settings,
+        }
+        config = folder / f"server{node}.properties"
+        config.write_text("".join(f"{key}={value}\n" for key, value in properties.items()))
+        run([*java, "kafka.tools.StorageTool", "format", "-t", cluster_id, "-c", config], "format Kafka")
+        commands.append([*java, "kafka.Kafka", config])
+    return commands
 
 
 @contextmanager
@@ -23,29 +50,13 @@ def kafka(
     port: int, settings: Mapping[str, object], jvm_options: Sequence[str]
 ) -> Iterator[Callable[[str], bytes]]:
     """Yields a function that runs a shell command in the broker's data folder."""
-    java = [program("java"), *jvm_options, *QUICK_START, "-cp", kafka_jars() / "*"]
     with TemporaryDirectory(prefix="hunchwork-kafka-") as name:
         folder = Path(name)
-        controller = f"{LOOPBACK}:{free_port()}"
-        properties = {
-            "process.roles": "broker,controller",
-            "node.id": 1,
-            "listeners": f"PLAINTEXT://{LOOPBACK}:{port},CONTROLLER://{controller}",
-            "controller.listener.names": "CONTROLLER",
-            "controller.quorum.voters": f"1@{controller}",
-            "log.dirs": folder / "data",
-            # The default of 128 MB is a quarter of the heap.
-            "log.cleaner.dedupe.buffer.size": 16 * 2**20,
-            **settings,
-        }
-        config = folder / "server.properties"
-        config.write_text("".join(f"{key}={value}\n" for key, value in properties.items()))
-        cluster_id = uuid.uuid4().hex[:22]
-        run([*java, "kafka.tools.StorageTool", "format", "-t", cluster_id, "-c", config], "format Kafka")
-        with server("Kafka", [*java, "kafka.Kafka", config], folder, ready="Kafka Server started"):
+        (command,) = formatted_brokers(folder, [port], settings, jvm_options)
+        with server("Kafka", command, folder, ready=KAFKA_READY):
             yield (
                 lambda script: (
-                    subprocess.run(["sh", "-c", script], cwd=folder / "data", capture_output=True).stdout
+                    subprocess.run(["sh", "-c", script], cwd=folder / "data0", capture_output=True).stdout
                 )
             )
 

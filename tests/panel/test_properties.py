@@ -8,10 +8,10 @@ from itertools import count
 import pytest
 
 from hunchwork_scheduler.service import SCHEDULER
-from hunchwork_shared.events import TaskAssigned
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from tests.panel.builders import PanelHistory
+from tests.panel.separation import assert_separation
 
 
 def misbehave(history, rng):
@@ -42,23 +42,6 @@ def act(history, rng, member):
             history.do_honestly(task)
 
 
-def assert_separation(history):
-    """Worked out afresh from the tasks, not from the counters that the fold keeps."""
-    tasks = history.panel.tasks
-    small = {event.task for event in history.events if isinstance(event, TaskAssigned) and event.small_group}
-    held = Counter(task.participant for task in tasks.values() if task.status == "held")
-    assert max(held.values(), default=0) <= 2
-    saw_evidence = {(task.example, task.participant) for task in tasks.values() if task.kind == "vote"}
-    cells = Counter()
-    for task in tasks.values():
-        for item in (task.example, task.question):
-            assert item not in tasks or tasks[item].participant != task.participant
-        if task.kind == "answer" and task.status != "withdrawn":
-            cells[task.example, task.question, task.participant] += 1
-            assert task.id in small or (task.example, task.participant) not in saw_evidence
-    assert max(cells.values(), default=1) == 1
-
-
 @pytest.mark.parametrize("seed", range(40))
 def test_no_rule_breaks_and_nothing_stalls(seed):
     rng = random.Random(seed)
@@ -79,11 +62,11 @@ def test_no_rule_breaks_and_nothing_stalls(seed):
             assert history.panel.held(), "stalled"
         if rng.random() < 0.2:
             misbehave(history, rng)
-            assert_separation(history)
+            assert_separation(history.study, history.events)
         history.now_ms += 60_000 if rng.random() < 0.01 else 10
         act(history, rng, rng.choice(list(members.values())))
 
-    assert_separation(history)
+    assert_separation(history.study, history.events)
     assert len(history.study.labels) >= 9
     for kind, planned in {"vote": 0, "answer": 0, "propose_example": 12, "propose_question": 4}.items():
         shares = Counter(task.participant for task in history.tasks(kind))
