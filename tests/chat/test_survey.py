@@ -1,11 +1,14 @@
+import itertools
 from datetime import date
 from importlib.resources import files
 from string import Template
 
 from msgspec.structs import replace
 
+from hunchwork_gateway.chat.messages import Heard
 from hunchwork_gateway.ownership import issue_invitations
 from hunchwork_shared.codec import encode
+from hunchwork_shared.questions import Question
 from hunchwork_shared.results import QuestionResult, Result, Skill
 from hunchwork_shared.snapshots import Model
 from hunchwork_shared.stores import snapshot_key
@@ -93,6 +96,44 @@ async def test_undo_takes_back_the_last_answer_or_drops_a_draft(world):
     assert "Do you have a dog" in await ann.say("4", "propose", "Do you?", "undo")
     assert (world.answers(), world.study.proposals) == ({"cooking": 4}, {})
     assert "nothing to undo" in await ann.say("undo", "undo", "undo")
+
+
+async def test_undo_still_goes_back_when_a_new_question_has_arrived(world):
+    ann = await joined(world, SURVEY, "25", "3", "yes", "4", "bus")
+    await world.record(
+        world.author().defines_question(0, Question(id="new", text="New?", type="yes_no"), "browser")
+    )
+    assert "How do you get to work" in await ann.say("undo")
+
+
+async def test_an_invitation_moves_its_participant_to_another_chat(world):
+    await world.serve()
+    (invitation,) = await issue_invitations(world.gateway.replica, "bmi", 1)
+    old, new = world.person(), world.person()
+    old.wire.numbers = itertools.count(1_000)
+    await old.say(f"/start {invitation}", "yes", "25")
+    new.wire.numbers = itertools.count(10)  # each chat numbers its own messages
+    await new.say(f"/start {invitation}", "yes", "3")
+    assert "Do you agree?" in await old.say("yes")
+    assert world.answers() == {"cooking": 3}
+
+
+async def test_text_that_overtakes_its_prompts_receipt_counts_and_earlier_text_does_not(world):
+    await world.serve()
+    ann = world.person()
+    wire, send, overtaking = ann.wire, ann.wire.send, [("yes", -1), ("yes", 1), ("25", 1), ("3", -1)]
+
+    async def send_slowly(address, message):
+        place = await send(address, message)
+        if overtaking:
+            text, later = overtaking.pop(0)
+            await wire.switchboard.hear(address, Heard(text, id=next(wire.numbers), position=place + later))
+        return place
+
+    wire.send, wire.numbers = send_slowly, itertools.count(10, 10)
+    assert "not recorded" in await ann.say("hi")
+    assert ["Do you agree?" in each.text for each in ann.inbox] == [True, True, False, False, False]
+    assert (list(world.study.labels.values()), world.answers()) == ([25], {})
 
 
 async def test_a_stale_button_answers_its_own_task_or_has_expired(world):

@@ -78,6 +78,7 @@ async def test_a_deep_link_with_the_longest_ids_and_terms_fits_telegrams_limits(
     start = (await launch()).link(invitation).removeprefix("https://t.me/hunch_bot?start=")
     assert len(start) <= 64
     telegram.type(-BOB, "/start", "group")
+    telegram.deliver(message={"of": "a shape not seen before"})
     telegram.type(ANN, f"/start {start}")
     telegram.press(*await told(telegram, ANN, "Do you agree?"), "I agree")
     await told(telegram, ANN, "BMI")

@@ -48,6 +48,9 @@ async def test_the_way_in_keeps_the_invitation_and_recruitment_id_and_stores_not
     assert world.stored == before
     await chat(browser, "yes", "I agree", path=path)
     assert world.gateway.find_by_contact(world.study, "recruitment", "worker7") in world.study.participants
+    (another,) = await issue_invitations(world.gateway.replica, "bmi", 1)
+    links = (path, f"/s/bmi/chat?invitation={another}", "/s/bmi/chat?PROLIFIC_PID=worker8")
+    assert ['id="prompt"' in (await browser.get(link)).text for link in links] == [True, False, False]
 
 
 async def test_typed_text_stays_text_and_sealed_and_odd_requests_do_no_harm(world):

@@ -29,6 +29,7 @@ class Lobby:
     unsent: Message | None = None
     door: Door | None = None
     shown_at: int | None = None
+    held: Heard | None = None
     seen: list[int] = field(default_factory=list)
 
 
@@ -62,6 +63,10 @@ class Chat:
         lobby = self.lobby
         if heard.id in lobby.seen or any(heard.id in each.state.seen for each in self.conversations):
             return
+        await self.act_on(heard)
+        lobby.seen = [*lobby.seen, heard.id][-REMEMBERED:]
+
+    async def act_on(self, heard: Heard) -> None:
         with language.speaking(language.choose(None, heard.language)):
             try:
                 await self._route(heard)
@@ -69,7 +74,6 @@ class Chat:
                 raise
             except HunchworkError as error:
                 await self._list_studies(language.sentence(error))
-        lobby.seen = [*lobby.seen, heard.id][-REMEMBERED:]
 
     async def stop(self) -> None:
         """Write no more, about any study, until they do."""
@@ -178,6 +182,9 @@ class Chat:
         if door.revision != door.study.revision:
             await self._show(await Door.open(self._gateway, door.study, door.invitation), heard)
             return
+        if not heard.button and self.lobby.unsent:
+            self.lobby.held = heard
+            return
         if not heard.button and (shown_at is None or heard.position < shown_at):
             await self._show(door, heard)
             return
@@ -233,7 +240,8 @@ class Chat:
 
     async def _say(self, message: Message, door: Door | None = None) -> None:
         await self.interrupt()
-        self.lobby.unsent, self.lobby.door, self.lobby.shown_at = message, door, None
+        self.lobby.unsent, self.lobby.door = message, door
+        self.lobby.shown_at = self.lobby.held = None
 
     def _conversation(self, study: Study, participant: str) -> Conversation:
         secret = self._gateway.sealer.lookups(study.id, "proposing", participant)[0]

@@ -76,7 +76,7 @@ class Conversation:
         except Unavailable:
             raise
         except HunchworkError as error:
-            self.state.notes.append(language.sentence(error))
+            self.state.notes.append(str(language.sentence(error)))  # a Phrase cannot be encoded
         if not (self.is_erased or isinstance(self.state.step, Stopped)):
             await self.me.refresh()
             self.settle()
@@ -195,7 +195,8 @@ class Conversation:
         if isinstance(state.step, Citing):
             return Asking(state.step.task)
         # Half way through a proposal or an outcome, that is what is dropped.
-        if not isinstance(state.step, Stopped) and state.step != (afresh := self._next_step()):
+        is_draft = isinstance(state.step, ProposalStep | OutcomeStep | Deleting | Reminding)
+        if is_draft and state.step != (afresh := self._next_step()):
             return afresh
         last, state.last = state.last, None
         if last is None:

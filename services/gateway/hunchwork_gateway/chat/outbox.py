@@ -51,8 +51,11 @@ async def _reminded(study: Study, chat: Chat, position: int | None) -> None:
 
 
 async def _welcomed(sent: Message, chat: Chat, position: int | None) -> None:
-    if chat.lobby.unsent is sent:
-        chat.lobby.unsent, chat.lobby.shown_at = None, position
+    lobby = chat.lobby
+    if lobby.unsent is sent:
+        held, lobby.held, lobby.unsent, lobby.shown_at = lobby.held, None, None, position
+        if held:
+            await chat.act_on(held)
 
 
 async def _prompted(sent: Conversation, chat: Chat, position: int | None) -> None:
@@ -66,6 +69,7 @@ async def _prompted(sent: Conversation, chat: Chat, position: int | None) -> Non
     if state.key == sent.state.key:
         state.owes_prompt = bool(state.notes)
         if position is not None and conversation is chat.conversations[-1] and not chat.lobby.unsent:
-            state.shown_at = position if state.shown_at is None else state.shown_at
+            # The earlier place can be the higher one, if it was in another chat or with another bot.
+            state.shown_at = position if state.shown_at is None else min(position, state.shown_at)
             held, state.held = state.held, None
     await (chat.converse(conversation, held) if held else conversation.save())

@@ -12,12 +12,15 @@ from hunchwork_gateway.chat.state import Line
 from hunchwork_gateway.chat.steps.resting import Stopped, Waiting
 from hunchwork_gateway.chat.telegram.bot import WEBHOOK_PATH
 from hunchwork_gateway.gateway import Forbidden, NotSignedIn
-from hunchwork_gateway.pages.browser import keep_token, read_form, token_of
+from hunchwork_gateway.pages.account import someone_else_page
+from hunchwork_gateway.pages.browser import read_form, sign_in, sign_out, token_of
 from hunchwork_gateway.pages.reminders import outreach_of
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
-from hunchwork_gateway.participation import join, take_part
+from hunchwork_gateway.participation import Participation, invitee, join, take_part
 from hunchwork_gateway.web import address_of, gateway_of, read_body
+from hunchwork_shared.authors import digest
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
+from hunchwork_shared.events import INVITED
 from hunchwork_shared.study import Study
 
 TRANSPORT = "web"
@@ -34,6 +37,8 @@ async def chat(request: Request, study: str) -> Response:
     if conversation is None:
         return _door_page(request, await _door(request, study))
     me, state = conversation.me, conversation.state
+    if _is_someone_elses_link(request, me):
+        return someone_else_page(request, me, "/chat")
     if not isinstance(state.step, Stopped):
         await me.refresh()
     if conversation.settle():
@@ -60,7 +65,7 @@ async def say(request: Request, study: str) -> Response:
     _remember(conversation, heard)
     await conversation.hear(heard, saw_prompt=form.get("asked") == state.key)
     if conversation.is_erased:
-        return _page(me.study, [Line(False, note) for note in state.notes])
+        return sign_out(request, _page(me.study, [Line(False, note) for note in state.notes]))
     await conversation.save()
     return redirect(study, "/chat")
 
@@ -83,6 +88,17 @@ async def _conversation(request: Request, study: str) -> Conversation | None:
         me = await take_part(gateway, study, token_of(request, "participant"))
         return Conversation(gateway, me, TRANSPORT)
     return None
+
+
+def _is_someone_elses_link(request: Request, me: Participation) -> bool:
+    """On a shared computer, the next person must not answer as the last."""
+    study, link = me.study, request.query_params
+    invitation, recruitment = link.get("invitation", ""), study.rules.recruitment
+    credential = study.credentials.get(digest(invitation))
+    if credential and credential.actor == INVITED:
+        return invitee(study, invitation) != me.participant.id
+    recruit = link.get(recruitment.id_parameter) if recruitment else None
+    return bool(recruit) and me.contact("recruitment") != recruit
 
 
 def _remember(conversation: Conversation, heard: Heard) -> None:
@@ -128,7 +144,7 @@ async def _knock(request: Request, door: Door, heard: Heard, asked: str) -> Resp
         eligibility=door.eligibility,
         recruitment_id=request.query_params.get(recruitment.id_parameter) if recruitment else None,
     )
-    return keep_token(request, redirect(study.id, "/chat"), "participant", membership.token)
+    return sign_in(request, study.id, membership.token, "/chat")
 
 
 def _door_page(request: Request, door: Door, *notes: str) -> Response:

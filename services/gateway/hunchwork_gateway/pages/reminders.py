@@ -3,12 +3,9 @@
 Opening a link changes nothing, because mail servers open links to scan them. Its button does.
 """
 
-from contextlib import suppress
-
 from fastapi import APIRouter, Request, Response
 
-from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.pages.browser import keep_token, participant, read_form
+from hunchwork_gateway.pages.browser import participant, read_form, sign_in, visitor
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation
 from hunchwork_gateway.reminders.by_email import confirm, holder_of
@@ -56,10 +53,8 @@ async def open_link(request: Request, study: str, purpose: str) -> Response:
     me, key = await holder_of(
         gateway, await gateway.study(study), purpose, request.query_params.get("key", "")
     )
-    signed_in = None
-    with suppress(NotSignedIn):
-        signed_in = (await participant(request, study)).participant.id
-    if purpose == "back" and signed_in == me.participant.id:
+    signed_in = await visitor(request, study)
+    if purpose == "back" and signed_in and signed_in.participant is me.participant:
         return redirect(study, "/answer")
     return page("reminder_link", me.study, key=key, done=False, replaces=signed_in is not None)
 
@@ -76,7 +71,7 @@ async def use_link(request: Request, study: str, purpose: str) -> Response:
         return page("reminder_link", me.study, key=key, done=True)
     await read_form(request)
     if purpose == "back":
-        return keep_token(request, redirect(study, "/answer"), "participant", await me.new_token())
+        return sign_in(request, study, await me.new_token(), "/answer")
     await confirm(gateway, me, key.address)
     return page("reminder_link", me.study, key=key, done=True)
 

@@ -16,6 +16,8 @@ from hunchwork_shared.events import ReminderClaimed
 from hunchwork_shared.study import Study
 
 ROUND_EVERY_S = 60.0
+# A third of what Telegram allows, so that replies to those who are chatting do not queue behind a round.
+TELEGRAM_GAP_S = 0.1
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +63,7 @@ class Outreach:
         if self.bot and me.reminders == "telegram":
             if await self._claim(me, last):
                 await self.bot.switchboard.remind(me.study, me.participant.id)
+                await asyncio.sleep(TELEGRAM_GAP_S)
         elif self.email and (address := me.contact("email")):
             # A claim is spent even if the mail then fails, so none is made while the server is down.
             await self.email.mailer.check()

@@ -66,8 +66,9 @@ class BotApi:
         while answer.error_code == 429:
             await asyncio.sleep(answer.parameters.retry_after)
             answer = await self._post(method, parameters)
-        if answer.ok:
-            return msgspec.json.decode(answer.result, type=shape)
+        with suppress(msgspec.DecodeError):
+            if answer.ok:
+                return msgspec.json.decode(answer.result, type=shape)
         refusal = f"Telegram answered {method} with error {answer.error_code}."
         if answer.error_code == 403 or "chat not found" in answer.description:
             raise Unreachable(refusal)

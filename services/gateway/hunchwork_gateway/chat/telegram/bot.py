@@ -7,7 +7,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from hunchwork_gateway.chat.chats import REMEMBERED
 from hunchwork_gateway.chat.messages import Heard
@@ -71,6 +71,19 @@ class Update(Struct):
         return str(about.chat.id) if about and about.chat.type == "private" else None
 
 
+class _Numbered(Struct):
+    update_id: int
+
+
+def _read(update: Raw | bytes) -> Update:
+    """One of a shape that we do not know is passed over, or it would block all that follow it."""
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(update, type=Update)
+    with suppress(msgspec.DecodeError):
+        return Update(msgspec.json.decode(update, type=_Numbered).update_id)
+    raise Invalid("This is not from Telegram.")
+
+
 class Bot:
     def __init__(self, gateway: Gateway, api: BotApi, webhook_base: str | None = None) -> None:
         """With `webhook_base`, the site's public URL, Telegram calls us. Otherwise we poll."""
@@ -98,11 +111,7 @@ class Bot:
     async def take_webhook(self, secret: str, body: bytes) -> None:
         if not (self._webhook_base and hmac.compare_digest(secret.encode(), self._webhook_secret.encode())):
             raise Forbidden("This is not from Telegram.")
-        try:
-            update = msgspec.json.decode(body, type=Update)
-        except msgspec.DecodeError:
-            raise Invalid("This is not from Telegram.") from None
-        await self._take([update])
+        await self._take([_read(body)])
 
     async def _introduce(self) -> None:
         while self.username is None:
@@ -124,14 +133,15 @@ class Bot:
         offset = 0
         while True:
             try:
-                updates = await self._api.call(
+                unread = await self._api.call(
                     "getUpdates",
-                    list[Update],
+                    list[Raw],
                     offset=offset,
                     limit=REMEMBERED,
                     timeout=POLL_S,
                     allowed_updates=WANTED,
                 )
+                updates = list(map(_read, unread))
                 await self._take(updates)
                 # After a quiet week the ids start afresh, perhaps below an offset that we had kept.
                 offset = updates[-1].update_id + 1 if updates else 0

@@ -13,6 +13,7 @@ async function load(options) {
 
 function show(page, chat) {
   document.querySelector("header").replaceWith(page.querySelector("header"));
+  chat.querySelector("[autofocus]")?.removeAttribute("autofocus");
   byId("chat").replaceWith(chat);
   const news = chat.querySelectorAll(".lines li:not(.theirs, :has(~ .theirs))");
   byId("news").textContent = [...news].map((line) => line.textContent).join(" ");
