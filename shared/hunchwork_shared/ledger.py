@@ -34,6 +34,13 @@ class Ledger:
         self._replaces: dict[int, int] = {}
         self._edits: dict[int, int] = {}
 
+    def copy(self) -> "Ledger":
+        """For another thread to read while the fold goes on."""
+        twin = Ledger()
+        twin.rows, twin.columns, twin.values = self.rows[:], self.columns[:], self.values[:]
+        twin._replaces, twin._edits = self._replaces.copy(), self._edits.copy()
+        return twin
+
     def add(self, row: int, column: int, value: float, replaces: int) -> int:
         entry = len(self.rows)
         self.rows.append(row)

@@ -4,7 +4,6 @@ import asyncio
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from typing import Literal
 
 from msgspec import Struct
@@ -56,7 +55,7 @@ class Roster:
         self._people, self._members = list(study.participants.values()), study.panel.members.copy()
         self._refusals, self._proposals = list(study.refused.values()), list(study.proposals.values())
         # A panel's members fill different cells. There the model's pruning finds those who disagree.
-        self._ledger = deepcopy(study.ledger) if study.rules.kind == "survey" else None
+        self._ledger = study.ledger.copy() if study.rules.kind == "survey" else None
         kinds = ("participant", "example") if study.rules.kind == "survey" else ("participant",)
         pruned = owner.gateway.result(study, for_owner=True).pruned
         self._pruned = {each.name: each.reason for each in pruned if each.kind in kinds}
