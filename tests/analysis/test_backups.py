@@ -148,6 +148,7 @@ def test_a_different_or_deleted_study_of_the_same_id_is_refused(survey, log_file
         (lambda line: line.replace(b'"edit":0', b'"edit":"0"'), "edit: expected a whole number"),
         (lambda line: line.replace(b"answer_given", b"answer_lost"), "answer_lost"),
         (lambda line: line.replace(b'"format":1', b'"format":2'), "format 2"),
+        (lambda line: line.replace(b'"bmi"', b'"other"'), "no earlier line defines its study, 'other'"),
         (lambda line: line.replace(b"dog", b"d\xf6g"), "UTF-8"),
     ],
 )

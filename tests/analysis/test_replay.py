@@ -3,6 +3,7 @@ import json
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import product
 
 import numpy as np
 import pytest
@@ -64,7 +65,7 @@ def test_a_wrong_path_is_an_error_and_creates_nothing(tmp_path, monkeypatch):
     assert "no data folder or exported log at hunchwork-data" in run("replay", exit_code=1)
     assert "not a Hunchwork data folder" in run("export", "--data", ".", exit_code=1)
     assert not files_in(tmp_path)
-    for name, cause in [("log.sqlite", "not a database"), ("table.csv", "holds no study")]:
+    for name, cause in [("log.sqlite", "not a database"), ("table.csv", "At position 1, JSON")]:
         (tmp_path / name).write_text("bmi,age\n25,40\n" * 20)
         assert cause in run("replay", name, exit_code=1)
 
@@ -118,9 +119,9 @@ def test_python_gets_arrays_frames_and_a_display(survey, log_file):
     assert "\x1b" not in repr(replayed)
 
 
-def test_an_erased_participant_is_absent_even_from_before_their_erasure(survey, log_file):
-    path = log_file(survey, OWNER.erases("p1x"))
-    for position in (None, 60):
+def test_an_erased_participant_is_absent_even_from_before_their_erasure(survey, log_file, embedded):
+    append(embedded, [*survey.events, OWNER.erases("p1x")])
+    for path, position in product((log_file(survey, OWNER.erases("p1x")), embedded.data), (None, 60)):
         study = hunchwork.replay(path, position=position).study
         assert ("p1x" in study.participants, "p2x" in study.participants) == (False, True)
     assert "tea" in hunchwork.replay(path).questions

@@ -17,9 +17,10 @@ from hunchwork.settings import Location, Storage
 from hunchwork.storage import open_log, open_sealer
 from hunchwork_shared import events
 from hunchwork_shared.authors import Author, now_ms
-from hunchwork_shared.codec import NewerFormat, decode, encode
+from hunchwork_shared.codec import decode, encode
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid, Unavailable
-from hunchwork_shared.events import FORMAT, OWNER, AnyEvent, Event
+from hunchwork_shared.events import DEPLOYMENT, OWNER, Event
+from hunchwork_shared.exports.faults import fault_of
 from hunchwork_shared.exports.history import History, NoSuchStudy, find_history
 from hunchwork_shared.exports.sources import FileSource
 from hunchwork_shared.exports.writing import backup_events
@@ -29,7 +30,6 @@ from hunchwork_shared.replica import RECORDS_PER_APPEND
 from hunchwork_shared.rules import StudyId
 from hunchwork_shared.study import Study
 from hunchwork_shared.tables.words import tidy
-from hunchwork_shared.validation import explain
 
 LISTED_LINES = 10
 APPEND_TIMEOUT_S = 60
@@ -56,9 +56,7 @@ def is_log(path: Path) -> bool:
 def read_backup(path: Path, study_id: str | None) -> Backup:
     """Check all of it before the destination is so much as opened."""
     source = FileSource(path)
-    lines = (each for records in source.read(None) for each in records)
-    faults = (f"line {line:,}: {fault}" for line, record in lines if (fault := _fault_of(record)))
-    if listed := list(islice(faults, LISTED_LINES)):
+    if listed := list(islice(_faults(source), LISTED_LINES)):
         raise Invalid("\n  ".join([f"{path} is not a sound log. Nothing was imported.", *listed]))
     history, studies, refused = find_history(source, study_id), Studies(), {}
     for line, event in backup_events(history):
@@ -70,24 +68,22 @@ def read_backup(path: Path, study_id: str | None) -> Backup:
     return Backup(history, studies.get(history.study_id), refused)
 
 
-def _fault_of(record: bytes) -> str | None:
-    event = decode(record)
-    if isinstance(event, NewerFormat):
-        return f"it is of format {event.format}, and this version of Hunchwork reads up to {FORMAT}."
-    try:
-        if isinstance(event, events.StudyDefined):
-            msgspec.convert(event.study, StudyId)
-        elif event is None and record.strip():
-            return f"there is no format {msgspec.json.decode(record, type=AnyEvent).format}."
-    except msgspec.ValidationError as error:
-        return (
-            f"{'the id of the study' if event else 'the event'} is not valid ({tidy(explain(error))[:200]})."
-        )
-    except (msgspec.DecodeError, RecursionError) as error:
-        return f"{error}."
-    except UnicodeDecodeError:
-        return "it is not UTF-8 text."
-    return None
+def _faults(source: FileSource) -> Iterator[str]:
+    known = {DEPLOYMENT}
+    for line, record in chain.from_iterable(source.read(None)):
+        event = decode(record)
+        if not isinstance(event, Event):
+            if fault := fault_of(record):
+                yield f"line {line:,}: {fault}"
+        elif event.study not in known:
+            known.add(event.study)
+            begins = isinstance(event, events.StudyDefined) and event.revision == 0
+            if not (begins or isinstance(event, events.StudyDeleted)):
+                yield f"line {line:,}: no earlier line defines its study, {event.study[:40]!r}."
+            try:
+                msgspec.convert(event.study, StudyId)
+            except msgspec.ValidationError:
+                yield f"line {line:,}: {event.study[:40]!r} cannot be the id of a study."
 
 
 def warnings_about(backup: Backup, storage: Storage) -> Iterator[str]:

@@ -15,6 +15,12 @@ from hunchwork_shared.exports.history import History, find_history
 from hunchwork_shared.exports.sources import FileSource, Records, Source, records_up_to
 from hunchwork_shared.logs import Log, partition_of, sqlite
 
+SKIM_BATCH = 50_000
+_SKIM = """
+SELECT position, CAST(event AS BLOB) FROM events
+WHERE position > ? AND position <= ? AND ({}) ORDER BY position
+"""
+
 
 @contextmanager
 def open_history(location: Location) -> Iterator[History]:
@@ -42,7 +48,7 @@ def open_source(location: Location) -> Iterator[Source]:
 
 
 @dataclass
-class _KafkaSource:
+class _KafkaSource(Source):
     name: str
     log: Log
     ends: dict[int, int]
@@ -57,7 +63,7 @@ class _KafkaSource:
 
 
 @dataclass
-class _SqliteSource:
+class _SqliteSource(Source):
     name: str
     reader: sqlite3.Connection
     end: int
@@ -68,6 +74,14 @@ class _SqliteSource:
         while position < self.end and (batch := sqlite.batch_after(self.reader, position)):
             yield batch.records_up_to(self.end)
             position = batch.end
+
+    def skim(self, study_id: str | None, *marks: bytes) -> Iterator[tuple[int, bytes]]:
+        query = _SKIM.format(" OR ".join(["event GLOB ?"] * len(marks)))
+        patterns = [f"*{mark.decode()}*" for mark in marks]
+        for after in range(0, self.end, SKIM_BATCH):
+            yield from self.reader.execute(
+                query, (after, min(after + SKIM_BATCH, self.end), *patterns)
+            ).fetchall()
 
 
 @contextmanager

@@ -44,6 +44,8 @@ def _blocks(replay: "Replay") -> list[Block]:
     results = [replay.baseline, replay.result] if replay.baseline else [replay.result]
     heading = [["", "as recorded", "what if"]] if replay.baseline else []
     counts = [[name.capitalize(), f"{count:,}"] for name, count in replay.counts.items()]
+    if replay.undecodable:
+        counts.append(["Records that are not events", f"{len(replay.undecodable):,}"])
     scores = [[name, *(each[name] for each in map(_scores, results))] for name in _scores(replay.result)]
     blocks = [
         Block(f"{study.rules.title} ({study.id}, up to position {study.position:,})", counts),

@@ -34,9 +34,11 @@ def export(
     SOURCE is a data folder or an exported log. The study may be running.
     """
     from hunchwork.analysis.sources import open_history
-    from hunchwork_shared.exports.writing import LOG, Export, write_export
+    from hunchwork_shared.exports.writing import LOG, TABLE_FORMATS, Export, write_export
 
-    suffix = output.suffix.removeprefix(".") if output else ""
+    suffix = output.suffix.removeprefix(".").lower() if output else ""
+    if backup and suffix not in TABLE_FORMATS:
+        suffix = LOG
     wanted = Export((format_name or suffix or ("csv" if long else LOG)).lower(), long, backup)
     with open_history(location) as history:
         files, size, study = write_export(history, wanted, output or Path(wanted.file_name(history.study_id)))

@@ -6,11 +6,13 @@ An erasure reaches back over all that came before it, so the source is skimmed f
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
 from hunchwork_shared.errors import Invalid, NotFound
 from hunchwork_shared.events import Event, ModelFitted, ParticipantErased, StudyDefined, StudyDeleted
+from hunchwork_shared.exports.faults import fault_of
 from hunchwork_shared.exports.sources import Source
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.study import Study
@@ -73,14 +75,14 @@ class History:
     def fits(self) -> dict[str, tuple[int, ModelFitted]]:
         """Each published result with its position, by id."""
         fits: dict[str, tuple[int, ModelFitted]] = {}
-        for position, record in _skim(self.source, self.study_id, b"model_fitted"):
+        for position, record in self.source.skim(self.study_id, b"model_fitted"):
             if isinstance(event := decode(record), ModelFitted) and event.study == self.study_id:
                 fits.setdefault(event.id, (position, event))
         return fits
 
     def _pass_over(self, newer: NewerFormat | None, record: bytes, position: int) -> None:
         if newer and newer.study == self.study_id:
-            Studies(halted={newer.study: newer.format}).get(newer.study)
+            Studies(halted={newer.study: newer.format}).get(newer.study)  # raises, in the fold's own words
         if not newer and record.strip():
             self.undecodable.append(position)
 
@@ -96,7 +98,7 @@ def find_history(source: Source, study_id: str | None = None) -> History:
     """Without an id, the source must hold just one study."""
     studies = Studies()
     histories: dict[str, History] = {}
-    for position, record in _skim(source, study_id, b"study_de", b"participant_erased"):
+    for position, record in source.skim(study_id, b"study_de", b"participant_erased"):
         match event := decode(record):
             case ParticipantErased() if event.study in histories and not events.is_role(event.participant):
                 histories[event.study].erased.setdefault(event.participant, position)
@@ -109,15 +111,12 @@ def find_history(source: Source, study_id: str | None = None) -> History:
             raise Invalid(f"{source.name} holds several studies. Name one of: {', '.join(held)}.")
         study_id = next(iter([*held, *studies.deleted]), None)
     if study_id is None:
-        raise NoSuchStudy(f"{source.name} holds no study. A log is UTF-8 text with one event on each line.")
+        raise NoSuchStudy(f"{source.name} holds no study.{_first_fault(source)}")
     if study_id not in (*held, *studies.deleted):
         raise NoSuchStudy(f"{source.name} holds no study '{study_id}'.")
     return histories[studies.get(study_id).id]
 
 
-def _skim(source: Source, study_id: str | None, *marks: bytes) -> Iterator[tuple[int, bytes]]:
-    """The records that hold one of the marks, found without decoding the rest."""
-    for records in source.read(study_id):
-        together = b"".join([record for _, record in records])
-        if present := [each for each in marks if each in together]:
-            yield from sorted({each for mark in present for each in records if mark in each[1]})
+def _first_fault(source: Source) -> str:
+    position, record = next(chain.from_iterable(source.read(None)), (0, b""))
+    return f" At position {position}, {fault}" if (fault := fault_of(record)) else ""

@@ -1,10 +1,10 @@
 """A log as it stood at one moment, to be read from its start as often as needed and never written."""
 
 import codecs
+from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from pathlib import Path
-from typing import Protocol
 
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.logs import Log
@@ -15,14 +15,22 @@ BATCH_BYTES = 2**18
 Records = Sequence[tuple[int, bytes]]
 
 
-class Source(Protocol):
+class Source(ABC):
     name: str
 
+    @abstractmethod
     def read(self, study_id: str | None) -> Iterator[Records]:
         """Every record of this study in order, perhaps among those of others. None asks for all."""
 
+    def skim(self, study_id: str | None, *marks: bytes) -> Iterator[tuple[int, bytes]]:
+        """Those records that hold one of the marks. Searching bytes is far quicker than decoding them."""
+        for records in self.read(study_id):
+            together = b"".join([record for _, record in records])
+            if present := [each for each in marks if each in together]:
+                yield from sorted({each for mark in present for each in records if mark in each[1]})
 
-class FileSource:
+
+class FileSource(Source):
     """JSON Lines. A record's position is its line."""
 
     def __init__(self, path: Path) -> None:
