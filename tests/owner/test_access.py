@@ -12,8 +12,8 @@ from tests.owner.helpers import problem, propose
 from tests.panel.builders import PANEL
 
 ADMINISTRATORS = r"\w+ /admin|POST /api/v1/studies$"
-# The queue, and the two pages that lead a moderator to it.
-MODERATORS = re.compile(r".*/owner(/login|/queue.*|/merges)?")
+# The queue, and the ways in and out.
+MODERATORS = re.compile(r".*/owner(/login|/logout|/queue.*|/merges)?")
 
 
 def routes(site, pattern):
@@ -125,3 +125,10 @@ async def test_an_owners_form_from_another_site_is_ignored(site, signed_in, path
     )
     assert "another site" in problem(response)
     assert site.replica.studies.get("bmi").status == "open"
+
+
+async def test_signing_out_leaves_a_shared_browser_without_access(site, signed_in):
+    browser = await signed_in("bmi")
+    assert (await browser.get("/s/bmi/owner")).status_code == 200
+    await browser.post("/s/bmi/owner/logout")
+    assert (await browser.get("/s/bmi/owner")).status_code == 401

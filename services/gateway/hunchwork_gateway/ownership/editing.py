@@ -98,10 +98,11 @@ async def edit_question(owner: Ownership, edited: Question, set_aside: int = 0) 
 
 
 def _only_author_answered(study: Study, question_id: str) -> bool:
-    proposal = study.proposals.get(question_id)
-    author = study.participants[proposal.actor] if proposal else None
-    own = [author.entries.get(question_id)] if author else []
-    return all(entry in own for entry in study.ledger.answers_to(study.columns[question_id].index))
+    """An answer that was withdrawn counts too, since the public figures may still rest on it."""
+    proposal = study.proposals.get(question_id) if study.rules.kind == "survey" else None
+    own_row = study.participants[proposal.actor].row if proposal else None
+    entries = study.ledger.answers_to(study.columns[question_id].index, ever=True)
+    return all(study.ledger.rows[entry] == own_row for entry in entries)
 
 
 async def add_target(owner: Ownership, draft: Example) -> Example:

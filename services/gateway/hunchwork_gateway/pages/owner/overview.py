@@ -2,10 +2,10 @@
 
 from fastapi import Request, Response
 
-from hunchwork_gateway.ownership import Moderator, editing, history
+from hunchwork_gateway.ownership import Moderator, Ownership, editing, history
 from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.paging import page_number
-from hunchwork_gateway.pages.browser import keep_token, read_form
+from hunchwork_gateway.pages.browser import keep_token, read_form, refuse_other_sites
 from hunchwork_gateway.pages.owner.session import (
     back_to,
     owner_page,
@@ -13,11 +13,14 @@ from hunchwork_gateway.pages.owner.session import (
     signed_in_moderator,
     signed_in_owner,
 )
+from hunchwork_gateway.pages.rendering import redirect
 from hunchwork_gateway.panel_table import table_of
 from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.rules import DEFAULT_CONSENT
 from hunchwork_shared.snapshots import Counts
+
+LATEST = 4
 
 router = owner_router()
 
@@ -28,17 +31,27 @@ async def login(request: Request, study: str, token: str = "") -> Response:
     return keep_token(request, back_to(staff, ""), "owner", token)
 
 
+@router.post("/logout")
+async def logout(request: Request, study: str) -> Response:
+    """For a shared computer. The link itself goes on working."""
+    await signed_in_moderator(request, study)
+    refuse_other_sites(request)
+    return keep_token(request, redirect(study), "owner", "")
+
+
 @router.get("")
 async def overview(request: Request, study: str) -> Response:
     staff = await signed_in_moderator(request, study)
     if not staff.is_owner:
         return back_to(staff, "/queue")
+    owner = Ownership(staff.gateway, staff.study)
     return owner_page(
         "owner/overview",
-        staff,
-        counts=staff.gateway.published.get(study, Counts),
-        progress=staff.gateway.progress(staff.study),
-        has_own_consent=staff.study.rules.consent != DEFAULT_CONSENT,
+        owner,
+        counts=owner.gateway.published.get(study, Counts),
+        progress=owner.gateway.progress(owner.study),
+        latest=history.audit(owner).items[:LATEST],
+        has_own_consent=owner.study.rules.consent != DEFAULT_CONSENT,
     )
 
 
