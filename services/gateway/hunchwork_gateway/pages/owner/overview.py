@@ -5,7 +5,7 @@ from fastapi import Request, Response
 from hunchwork_gateway.ownership import Moderator, Ownership, editing, history
 from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.paging import page_number
-from hunchwork_gateway.pages.browser import keep_token, read_form, refuse_other_sites
+from hunchwork_gateway.pages.browser import keep_token, read_form
 from hunchwork_gateway.pages.owner.session import (
     back_to,
     owner_page,
@@ -15,7 +15,7 @@ from hunchwork_gateway.pages.owner.session import (
 )
 from hunchwork_gateway.pages.rendering import redirect
 from hunchwork_gateway.panel_table import table_of
-from hunchwork_gateway.web import gateway_of
+from hunchwork_gateway.web import gateway_of, refuse_other_sites
 from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.rules import DEFAULT_CONSENT
 from hunchwork_shared.snapshots import Counts
