@@ -35,6 +35,7 @@ AREAS = {
         *(
             SHARED + each
             for each in (
+                "sealing.py",
                 "formula.py",
                 "ledger.py",
                 "numbers.py",

@@ -15,7 +15,9 @@ class Sealer:
 
     def __init__(self, secrets: tuple[str, ...] = ()) -> None:
         if any(len(secret) < SHORTEST_SECRET for secret in secrets):
-            raise Invalid(f"HUNCHWORK_SECRET must be at least {SHORTEST_SECRET} random characters.")
+            raise Invalid(
+                "HUNCHWORK_SECRET must be at least {length} random characters.", length=SHORTEST_SECRET
+            )
         self._secrets = secrets
 
     @property

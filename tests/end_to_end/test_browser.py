@@ -53,13 +53,13 @@ def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_p
     sitting_little = float(other.locator("#predicted").inner_text())
 
     click(other, "link", "My answers")
-    click(other, "link", f"Change: {SITTING['text']}")
+    click(other, "link", f"Change {SITTING['text']}")
     other.get_by_label("Your answer").fill("13")
     press(other, "Enter")
-    expect(other.get_by_role("cell", name="13 hours")).to_be_visible()
+    expect(other.locator("#answers")).to_contain_text("13 hours")
     assert float(other.locator("#predicted").inner_text()) > sitting_little + 3
 
     click(other, "link", "Results")
-    expect(other.locator("#ranking tbody tr").first).to_contain_text(f"{SITTING['text']} Holds")
+    expect(other.locator("#ranking li").first).to_contain_text(f"{SITTING['text']} Holds")
     for page in (author, owner, other):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

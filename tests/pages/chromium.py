@@ -14,7 +14,7 @@ VIOLATIONS = """async options => (await axe.run({resultTypes: ["violations"], ..
 
 
 @contextmanager
-def browsing(chromium):
+def browsing(chromium, *switches):
     """Yields `new_page(url, **context_options)`. Each page has cookies of its own."""
     complaints = []
 
@@ -28,7 +28,7 @@ def browsing(chromium):
             complaints.append(f"{request.url} is on another host")
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *switches])
 
         def new_page(url, **options):
             page = browser.new_page(**{"viewport": PHONE, "locale": "en-GB"} | options)
@@ -40,7 +40,7 @@ def browsing(chromium):
             return page
 
         yield new_page
-    assert complaints == []
+    assert complaints == [], complaints
 
 
 def assert_accessible(page):

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import contextmanager
+from functools import partial
 
 from anyio.from_thread import start_blocking_portal
 
@@ -22,8 +23,8 @@ class Stage:
     def record(self, *events):
         self.call(self.site.replica.append, events)
 
-    def step(self, *services):
-        self.call(self.site.step, *services)
+    def step(self, *services, now_ms=0):
+        self.call(partial(self.site.step, *services, now_ms=now_ms))
 
     def edit(self, text):
         self.call(define_studies, self.site.replica, [parse_study(text)])

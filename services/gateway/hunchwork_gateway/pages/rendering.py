@@ -5,12 +5,14 @@ from http import HTTPStatus
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.exceptions import HTTPException
 
 from hunchwork_gateway import language
 from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.pages import wording
 from hunchwork_gateway.pages.visits import embedding
 from hunchwork_gateway.web import describe, gateway_of
+from hunchwork_shared.errors import NotFound
 from hunchwork_shared.study import Study
 
 STUDY = "/s/{study}"
@@ -19,6 +21,12 @@ _POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors "
 )
+
+
+def _autofocus() -> str:
+    """Browsers refuse the attribute in another site's frame."""
+    return "" if embedding.get() else "autofocus"
+
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -32,7 +40,7 @@ _templates.policies["ext.i18n.trimmed"] = True
 _templates.install_gettext_callables(  # type: ignore[attr-defined]
     language.lookup, language.lookup_plural, newstyle=True
 )
-_templates.globals.update(say=wording, language=language.current)
+_templates.globals.update(say=wording, language=language.current, autofocus=_autofocus)
 _templates.filters.update(
     figure=language.figure, percent=language.percent, whole=language.whole, typed=language.typed
 )
@@ -72,5 +80,7 @@ def error_page(request: Request, error: Exception) -> HTMLResponse | RedirectRes
     is_participants = "study" in request.path_params and "/owner" not in request.scope["route"].path
     if isinstance(error, NotSignedIn) and is_participants:
         return redirect(request.path_params["study"])
+    if isinstance(error, HTTPException) and error.status_code == HTTPStatus.NOT_FOUND:
+        error = NotFound("There is no such page.")
     study = gateway_of(request).replica.studies.running.get(request.path_params.get("study", ""))
     return page("error", study, error, signing_in=isinstance(error, NotSignedIn))

@@ -15,10 +15,8 @@ function offerKeys(form) {
   const keys = new Map(levels.map((button, index) => [String(index + 1), button]));
   keys.set("0", form.elements.skip);
   for (const [key, button] of keys) button.setAttribute("aria-keyshortcuts", key);
-  if (document.activeElement === document.body) {
-    form.tabIndex = -1;
-    form.focus({ preventScroll: true });
-  }
+  form.tabIndex = -1;
+  form.focus({ preventScroll: true });
   form.addEventListener("keydown", (event) => {
     const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
     if (isPlain && !event.target.matches("select")) keys.get(event.key)?.click();
