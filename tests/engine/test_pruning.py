@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.crowds import SimulatedPanel, table_of
+from hunchwork_modeler.engine.cycle import run_cycle
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.order import prune
 from hunchwork_shared.model_settings import ModelSettings
@@ -92,3 +93,10 @@ def test_what_was_pruned_returns_once_the_evidence_is_gone():
     _, X, y = linear(0, 60, 3)
     assert gone(table_of(X, np.append(46_575, y[1:]))) == ["0"]
     assert gone(table_of(X, y)) == []
+
+
+def test_a_rare_yes_is_no_outlier():
+    _, X, _ = linear(0, 200, 4)
+    cycle = run_cycle(table_of(X, (np.arange(200) < 6).astype(float)))
+    assert cycle.result.pruned == []
+    assert cycle.predict(X).mean() == pytest.approx(0.03, abs=0.005)

@@ -20,6 +20,9 @@ MISLEADING = "Its outcome contradicts its answers, and the other examples are pr
 def misleading_examples(audit: Audit, is_trait: Callable[[Mask], bool]) -> Iterator[int]:
     """The rows that are further from the model than chance allows, and whose removal helps the rest."""
     examples = len(audit.labels)
+    # Where most labels tie, as a yes/no outcome's do, every other label would pass for an outlier.
+    if 2 * np.unique(audit.labels, return_counts=True)[1].max() >= examples:
+        return
     size = np.abs(audit.residuals) / np.sqrt(audit.freedom)
     order = np.argsort(-size)
     most = max(1, int(MOST_PRUNED_SHARE * examples))
