@@ -35,7 +35,9 @@ def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
     """`cycle` is the fit of the current view."""
     inputs, result = views.current, cycle.result
     public, predictors = (
-        _public_part(views.released, inputs, result) if views.released else (_without_names(result), [])
+        _public_part(views.released, inputs, result)
+        if views.released
+        else (_without_names(result, inputs.labels), [])
     )
     author = Author(inputs.study, Model.service, now_ms)
     flags = [author.flags_dominance(each.name) for each in result.questions if each.status == "dominant"]
@@ -86,14 +88,13 @@ def _margin(result: Result) -> float | None:
     return max(halves, default=None)
 
 
-def _without_names(result: Result) -> Result:
-    """With few labels their median and range would show them to the people who are filling cells."""
+def _without_names(result: Result, labels: Floats) -> Result:
+    """A panel's result is seen by people who are still filling cells, so it shows no example's label."""
     pruned = [
         replace(each, name="a participant") if each.kind == "participant" else each for each in result.pruned
     ]
-    if result.examples < FEWEST_FOR_PREDICTION:
-        return replace(result, pruned=pruned, labels=None, predictions=[])
-    return replace(result, pruned=pruned)
+    predictions = result.predictions if result.examples >= FEWEST_FOR_PREDICTION else []
+    return replace(result, pruned=pruned, labels=_middle(labels[~np.isnan(labels)]), predictions=predictions)
 
 
 def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | None]:
@@ -105,7 +106,7 @@ def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | N
 
 
 def _without_individuals(result: Result, labels: Floats) -> Result:
-    """In a survey an example is a person, and the ends of the range are two people's outcomes."""
+    """In a survey an example is a person."""
     questions = [each for each in result.pruned if each.kind == "question"]
     notes = result.notes
     if people := len(result.pruned) - len(questions):
@@ -113,8 +114,12 @@ def _without_individuals(result: Result, labels: Floats) -> Result:
             *notes,
             f"The fit does better without {people:,} of the people, who still count in its score.",
         ]
-    middle = None
-    if len(labels) >= FEWEST_FOR_RANGE:
-        low, median, high = (float(f"{each:.3g}") for each in np.percentile(labels, [10, 50, 90]))
-        middle = Labels(median=median, low=low, high=high)
-    return replace(result, labels=middle, pruned=questions, predictions=[], notes=notes)
+    return replace(result, labels=_middle(labels), pruned=questions, predictions=[], notes=notes)
+
+
+def _middle(labels: Floats) -> Labels | None:
+    """The middle 80%, rounded: the lowest and highest labels would be easy to match to their examples."""
+    if len(labels) < FEWEST_FOR_RANGE:
+        return None
+    low, median, high = (float(f"{each:.3g}") for each in np.percentile(labels, [10, 50, 90]))
+    return Labels(median=median, low=low, high=high)
