@@ -1,24 +1,14 @@
 """Turns a table that was read from a file into what the engine is given."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from statistics import median
+from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec import Struct
 
+from hunchwork.fitting.votes import Unlabelled, Voters, agreed_labels
 from hunchwork_modeler.engine.table import Answers, Table
-from hunchwork_shared.consensus import agreed_label, default_tolerance
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.tables import LongTable, WideTable
-
-
-class Unlabelled(Struct, frozen=True):
-    """An example whose votes gave no label. It is neither learned from nor predicted."""
-
-    example: str
-    votes: list[float]
-    reason: str
+from hunchwork_shared.tables.words import some_of
 
 
 @dataclass(frozen=True)
@@ -45,7 +35,8 @@ def wide_input(read: WideTable) -> Input:
 
 def long_input(read: LongTable) -> Input:
     _require_questions(read)
-    agreed = _agreed_labels(read)
+    voters = Voters.of(read)
+    agreed = agreed_labels(read, voters)
     labels = np.full(len(read.examples), np.nan)
     is_kept = np.ones(len(read.examples), bool)
     unlabelled = []
@@ -73,27 +64,10 @@ def long_input(read: LongTable) -> Input:
         cells=answers,
         names=read.columns,
     )
+    if names := [read.participants[at] for at in np.flatnonzero(voters.distrusted)]:
+        note = f"Votes were set aside from those who often disagree widely with the others: {some_of(names)}."
+        read = replace(read, notes=[*read.notes, note])
     return Input(table, read, unlabelled)
-
-
-def _agreed_labels(read: LongTable) -> dict[int, float | Unlabelled]:
-    """What came of each example that was voted on."""
-    ballots: dict[int, list[float]] = defaultdict(list)
-    for example, vote in zip(read.votes.example.tolist(), read.votes.value.tolist(), strict=True):
-        ballots[example] += [] if np.isnan(vote) else [vote]
-    # Sorted once, so that finding their quartiles for each example is cheap; a sample bounds that cost.
-    middles = sorted(median(votes) for votes in ballots.values() if votes)
-    middles = middles[:: 1 + len(middles) // 500]
-    labels: dict[int, float | Unlabelled] = {}
-    for example, votes in ballots.items():
-        if not votes:
-            labels[example] = Unlabelled(read.examples[example], votes, "Every vote was set aside.")
-            continue
-        tolerance = 0 if read.outcome_question.type == "yes_no" else default_tolerance(votes, middles)
-        label = agreed_label(votes, tolerance)
-        reason = f"The votes run from {min(votes):.15g} to {max(votes):.15g} and do not agree."
-        labels[example] = Unlabelled(read.examples[example], votes, reason) if label is None else label
-    return labels
 
 
 def _require_questions(read: WideTable | LongTable) -> None:

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from hunchwork.fitting.inputs import Input
+from hunchwork_modeler.engine.notes import counted
 from hunchwork_shared.numbers import figure, percent
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Effect, Prediction, QuestionResult, Result
@@ -64,7 +65,7 @@ def _verdict(result: Result, given: Input) -> list[str]:
     )
     if _is_yes_no(given):
         known = f"{outcome} is yes in {percent(float(np.nanmean(given.table.labels)))}"
-    known = f"Among the {result.examples:,} known examples {known}."
+    known = f"Among the {counted(result.examples, 'known example')} {known}."
     if result.verdict == "signal":
         return _wrapped(f"Signal: the answers help to predict {outcome}.", _skill(result, given), known)
     verdict = (
@@ -79,8 +80,10 @@ def _skill(result: Result, given: Input) -> str:
     r2, miss = result.skill.r2, result.skill.median_abs_error
     if r2 is None:
         return ""
-    explained = f"{percent(r2)} of the differences" if r2 >= 0.005 else "none of the differences"
-    text = f"On examples that it had not seen, the model explained {explained} (R² {r2:.2f})"
+    explained = percent(r2) if r2 >= 0.005 else "under 1%" if result.verdict == "signal" else "none"
+    text = (
+        f"On examples that it had not seen, the model explained {explained} of the differences (R² {r2:.2f})"
+    )
     if r2 >= 0.005 and result.verdict != "signal":
         text += ", which may be luck"
     return (

@@ -14,7 +14,7 @@ from hunchwork_modeler.engine.learning.models import learner_for
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast
 from hunchwork_modeler.engine.learning.validation import assign_folds, skill_of, validate
 from hunchwork_modeler.engine.material import Material
-from hunchwork_modeler.engine.notes import notes_on_data, notes_on_questions
+from hunchwork_modeler.engine.notes import notes_on_data, notes_on_questions, notes_on_targets
 from hunchwork_modeler.engine.ranking import rank_questions
 from hunchwork_modeler.engine.table import Floats, Indices, Table
 from hunchwork_modeler.engine.targets import predict_targets
@@ -123,7 +123,11 @@ def run_cycle(
         questions=questions,
         pruned=final.survivors.pruned,
         predictions=predict_targets(train.trainer, final, validation.intervals),
-        notes=[*notes_on_data(material, validation), *notes_on_questions(material, questions, verdict)],
+        notes=[
+            *notes_on_data(material, validation),
+            *notes_on_targets(material, final.survivors),
+            *notes_on_questions(material, questions, verdict),
+        ],
     )
     if progress:
         progress(fits, fits)

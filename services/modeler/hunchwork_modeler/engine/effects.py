@@ -76,7 +76,7 @@ def effects_of(
     A choice has one for each option, in their order. A slope that the data cannot show is left out.
     """
     complete = np.isfinite(answers) & np.isfinite(controls).all(axis=1)
-    if complete.sum() < FEWEST_ANSWERS:
+    if complete.sum() < FEWEST_ANSWERS or not np.ptp(labels[complete]):
         return []
     answers, labels, basis = answers[complete], labels[complete], _basis(controls[complete])
     choice = question.type == "choice"

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from hunchwork_modeler.engine.effects import dominates
+from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.learning.validation import Validation, skill_of
 from hunchwork_modeler.engine.material import Material
+from hunchwork_modeler.engine.pruning.order import Survivors
+from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.results import QuestionResult, Verdict
+
+# In widths of the known examples' range, beyond its ends.
+FAR_BEYOND = 0.25
 
 
 def counted(count: int, noun: str) -> str:
@@ -33,6 +39,36 @@ def notes_on_data(material: Material, validation: Validation | None) -> Iterator
             raw = skill_of(validation.skill.method, labels, validation.predicted, validation.baseline)
             note += f" Taken at face value, R² is {raw.r2:.2f}."
         yield note
+
+
+def notes_on_targets(material: Material, survivors: Survivors) -> Iterator[str]:
+    """The skill was measured on the known examples, and says little about a target unlike them."""
+    targets, columns, values = material.targets, survivors.columns, survivors.cells.value
+    if not (targets.size and columns.size):
+        return
+    if blank := int(np.isnan(values[np.ix_(targets, columns)]).all(axis=1).sum()):
+        yield (
+            f"For {counted(blank, 'target')}, none of the model's questions has an answer. "
+            "Such a prediction rests on the known outcomes alone."
+        )
+    beyond = np.column_stack(
+        [_is_beyond(values[targets, j], values[survivors.rows, j], material.categorical[j]) for j in columns]
+    )
+    if beyond.any():
+        worst = material.table.questions[columns[beyond.sum(axis=0).argmax()]]
+        yield (
+            f"For {counted(int(beyond.any(axis=1).sum()), 'target')}, an answer is unlike any known "
+            f"example's, as for “{worst.text}”. Such a prediction can be far off, and its interval "
+            "too narrow."
+        )
+
+
+def _is_beyond(asked: Floats, known: Floats, is_choice: bool) -> Mask:
+    known = known[np.isfinite(known)]
+    if is_choice or not known.size:
+        return np.asarray(np.isfinite(asked) & ~np.isin(asked, known))
+    reach = FAR_BEYOND * np.ptp(known)
+    return np.asarray((asked < known.min() - reach) | (asked > known.max() + reach))
 
 
 def notes_on_questions(
