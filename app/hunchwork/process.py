@@ -14,24 +14,16 @@ import uvicorn
 from fastapi import FastAPI
 
 from hunchwork.application_log import start_logging
-from hunchwork.messaging import open_outreach
 from hunchwork.monitoring import Vitals, serve_metrics
 from hunchwork.server import add_health_routes, listen, serve_http, url_of
 from hunchwork.settings import DEFAULT_PORT, Listening, Messaging, Storage
-from hunchwork.storage import following, open_log, open_sealer, open_store
-from hunchwork.studies import define_studies, study_templates
-from hunchwork_gateway.app import create_app
-from hunchwork_gateway.gateway import Gateway
-from hunchwork_gateway.ownership import issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
-from hunchwork_gateway.rate_limits import RateLimits
+from hunchwork.storage import following, open_log, open_store
+from hunchwork.studies import define_studies
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.events import DEPLOYMENT
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.logs import Log
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.embedded import run_embedded
-from hunchwork_shared.runners.eraser import keep_erasing
 from hunchwork_shared.service import Service
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study_file import StudyFile
@@ -94,14 +86,14 @@ class Process:
                 start(vitals.keep_measuring())
             app = FastAPI(openapi_url=None)
             if replica and listener:
-                gateway = Gateway(replica, store, self._rate_limits(), sealer=open_sealer(self._storage))
-                outreach = await stack.enter_async_context(open_outreach(gateway, self._messaging))
-                app = create_app(gateway, outreach, study_templates())
-                start(outreach.run())
-                start(gateway.published.keep_fresh())
-                start(keep_erasing(replica, store))
+                from hunchwork.gateway_wiring import announce, open_gateway
+
+                opening = open_gateway(replica, store, self._listening, self._storage, self._messaging)
+                app, background = await stack.enter_async_context(opening)
+                for work in background:
+                    start(work)
                 if self._listening.login_links:
-                    await _announce(replica, url_of(listener))
+                    await announce(replica, url_of(listener))
                 if companion:
                     start(self._until_stopped(start(companion(url_of(listener), replica.studies))))
             elif listener:
@@ -146,9 +138,8 @@ class Process:
         self, log: Log, replica: Replica | None, store: Store
     ) -> tuple[Coroutine[Any, Any, None], Vitals]:
         if replica and not (self._workers and self._storage.kafka):
-            return run_embedded(self._workers, replica, store), Vitals(
-                replica, replica.reached.keys, lambda: True
-            )
+            vitals = Vitals(replica, replica.reached.keys, lambda: True)
+            return run_embedded(self._workers, replica, store), vitals
         from hunchwork_shared.logs.kafka import KafkaLog
         from hunchwork_shared.runners.kafka import KafkaRunner
 
@@ -162,28 +153,3 @@ class Process:
             return runner.has_caught_up() and all(each.snapshot_age_s() < STALE_S for each in runner.workers)
 
         return runner.run(), Vitals(runner.replica, lambda: runner.assigned, is_working)
-
-    def _rate_limits(self) -> RateLimits:
-        given = self._listening
-        if not given.rate_limits:
-            return RateLimits()
-        return RateLimits(given.joins_per_day, given.writes_per_minute, given.proposals_per_hour)
-
-
-async def _announce(replica: Replica, url: str) -> None:
-    administration = login_path(DEPLOYMENT, await issue_owner_token(replica, DEPLOYMENT))
-    lines = [f"Hunchwork is running at {url}", f"  Administrator login:  {url}{administration}"]
-    for study in list(replica.studies.running.values()):
-        if study.is_restoring:
-            lines.append(f"\n{study.rules.title} opens once the import of its backup has finished.")
-            continue
-        token = await issue_owner_token(replica, study.id)
-        by_invitation = "by invitation; make links on the owner's page, or with `hunchwork invite`"
-        lines += [
-            f"\n{study.rules.title}",
-            f"  Take part:    {by_invitation if study.rules.needs_invitation else f'{url}/s/{study.id}'}",
-            f"  Owner login:  {url}{login_path(study.id, token)}",
-        ]
-    if not replica.studies.running:
-        lines.append("It has no study yet. Start one from that link, or with `hunchwork init`.")
-    click.echo("\n".join(lines))
