@@ -75,6 +75,7 @@ def test_a_bands_figure_moves_only_after_five_of_its_own_people_did(seed):
         ([0, 1, 1, 0, 1, 0, 0, 0, 0, 0], 0.6),
         ([0, 1, 1, 0, 1, 0, 0, 0, 0, 1], 0.4),
         ([0] + [1] * 4 + [1] * 90 + [1, 1, 1, 1, 0], 0.95),
+        ([1] + [0] * 98 + [1], 0.05),
     ],
 )
 def test_few_or_unanimous_answers_are_masked(answers, mean):

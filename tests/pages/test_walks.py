@@ -93,9 +93,7 @@ def test_a_participant_goes_through_a_survey(new_page):
         stage.record(*(author(f"p0-{number}").replies(hunch, 0, number % 2) for number in range(20)))
         stage.step(INGEST, MODELER)
         visit(page, "Home")
-        expect(page.locator("#news")).to_contain_text(
-            re.compile("Accepted.*breakfast.*power so far", re.DOTALL)
-        )
+        expect(page.locator("#news")).to_contain_text(re.compile("(?s)Accepted.*breakfast.*power"))
         visit(page, "My answers")
         expect(page.locator("#answers li").first).to_contain_text(
             re.compile(r"Power \d+%.*Your band\d", re.DOTALL)
@@ -105,6 +103,7 @@ def test_a_participant_goes_through_a_survey(new_page):
         visit(page, "See the best hunches")
         visit(page, "Choose whether")
         page.get_by_role("button", name="Show my pseudonym").click()
+        expect(page.get_by_role("button", name="Hide my pseudonym")).to_be_visible()
         click(page, "button", "Make a private link")
         assert_accessible(page)
 

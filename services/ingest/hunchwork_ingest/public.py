@@ -49,7 +49,7 @@ class _Peers:
             zip([None, *edges], [*edges, None], strict=True) if edges else ()
         ):
             summary = summarise(rows[places == place], outcomes[places == place], None)
-            share = max(rough_share(sizes[place] / sum(sizes)), 0.05)
+            share = rough_share(sizes[place] / sum(sizes))
             self.bands.append(Band(low=low, high=high, share=share, mean=summary.mean if summary else None))
 
 

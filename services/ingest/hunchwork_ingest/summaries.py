@@ -31,8 +31,8 @@ def summarise(
 
 
 def rough_share(share: float) -> float:
-    """To the nearest 5%, but never all."""
-    return min(round(share * SHARE_STEPS), SHARE_STEPS - 1) / SHARE_STEPS
+    """To the nearest 5%, but a few are never none, and most are never all."""
+    return min(max(round(share * SHARE_STEPS), share > 0), SHARE_STEPS - 1) / SHARE_STEPS
 
 
 def _end_of_last_block(people: NDArray[np.int32], replies: NDArray[np.float64]) -> int:

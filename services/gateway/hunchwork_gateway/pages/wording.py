@@ -75,7 +75,7 @@ def band_text(band: Band, outcome: Outcome) -> str:
         return _("under {high}", high=_with_unit(typed(band.high), outcome.unit))
     if band.high is None:
         return _("{low} or more", low=_with_unit(typed(band.low), outcome.unit))
-    return _("{low} to under {high}", low=typed(band.low), high=_with_unit(typed(band.high), outcome.unit))
+    return _("{low} to {high}", low=typed(band.low), high=_with_unit(typed(band.high), outcome.unit))
 
 
 def cell_text(rising: list[float], question: Question) -> tuple[str, str]:
