@@ -72,7 +72,9 @@ def test_a_bands_figure_moves_only_after_five_of_its_own_people_did(seed):
         ([0, 1, 1, 0, 1], 0.6),
         ([0, 1, 1, 0, 1, 0, 0, 0, 1], 0.6),
         # The difference from the figure before would show that all five newcomers said no.
-        ([0, 1, 1, 0, 1, 0, 0, 0, 0, 0], 0.6),
+        ([0, 1, 1, 0, 1, 0, 0, 0, 0, 0], None),
+        ([0, 1] * 20 + [0] * 5, 0.5),
+        ([1] + [0] * 33, None),
         ([0, 1, 1, 0, 1, 0, 0, 0, 0, 1], 0.4),
         ([0] + [1] * 4 + [1] * 90 + [1, 1, 1, 1, 0], 0.95),
         ([1] + [0] * 98 + [1], 0.05),
@@ -81,6 +83,12 @@ def test_a_bands_figure_moves_only_after_five_of_its_own_people_did(seed):
 def test_few_or_unanimous_answers_are_masked(answers, mean):
     summary = summarise(np.arange(len(answers)), np.array(answers, float), range(2))
     assert (summary and summary.mean) == mean
+
+
+@given(st.lists(st.sampled_from([0.0, 0.0, 0.0, 1.0]), min_size=5, max_size=200))
+def test_a_share_that_is_shown_is_close_to_that_of_every_whole_five(answers):
+    summary = summarise(np.arange(len(answers)), np.array(answers), range(2))
+    assert summary is None or abs(summary.mean - np.mean(answers[: len(answers) // 5 * 5])) <= 0.1
 
 
 def test_an_absurd_answer_cannot_be_read_from_a_mean():
