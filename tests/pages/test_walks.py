@@ -211,8 +211,9 @@ def test_a_series_is_typed_in_spanish_and_drawn(new_page):
         expect(page.locator("#series circle")).to_have_count(3)
         expect(page.locator("#series tr")).to_have_count(3)
         assert_accessible(page)
-        for path in ("answer?done=8", "nowhere"):
-            page.goto(f"{stage.url}/{path}")
+        stage.edit(STUDY)
+        for url in (f"{stage.url}/answer?done=8", f"{stage.url}/nowhere", stage.origin):
+            page.goto(url)
             assert_accessible(page)
 
 
