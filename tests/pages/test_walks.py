@@ -93,7 +93,7 @@ def test_a_participant_goes_through_a_survey(new_page):
         stage.record(*(author(f"p0-{number}").replies(hunch, 0, number % 2) for number in range(20)))
         stage.step(INGEST, MODELER)
         visit(page, "Home")
-        expect(page.locator("#news")).to_contain_text(re.compile("(?s)Accepted.*breakfast.*power"))
+        expect(page.locator("#news")).to_contain_text(re.compile("Accepted.*breakfast.*power", re.DOTALL))
         visit(page, "My answers")
         expect(page.locator("#answers li").first).to_contain_text(
             re.compile(r"Power \d+%.*Your band\d", re.DOTALL)
