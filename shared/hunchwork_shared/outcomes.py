@@ -9,12 +9,13 @@ from msgspec import Meta, Struct
 from hunchwork_shared.errors import Invalid, Phrase
 from hunchwork_shared.formula import parse_formula
 from hunchwork_shared.questions import Label, Question, check_bounds, check_number
+from hunchwork_shared.validation import FIELD_ID
 
 MAX_WINDOW_DAYS = {"day": 366, "month": 3660}
 
 
 class Field(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,31}$(?!\n)")]
+    id: Annotated[str, Meta(pattern=FIELD_ID)]
     label: Label
     unit: Label | None = None
     min: float | None = None

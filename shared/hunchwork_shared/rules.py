@@ -8,6 +8,7 @@ from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.panel_settings import PanelSettings
 from hunchwork_shared.questions import Label
+from hunchwork_shared.validation import LANGUAGE, PARAMETER, STUDY_ID, WEB_ADDRESS, WEB_ORIGIN
 
 DEFAULT_CONSENT = (
     "Taking part is voluntary, and you may skip any question or stop at any time. "
@@ -15,11 +16,11 @@ DEFAULT_CONSENT = (
     "Other participants write many of the questions, and will see any that you propose."
 )
 
-StudyId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$(?!\n)")]
+StudyId = Annotated[str, Meta(pattern=STUDY_ID)]
 
 
-WebAddress = Annotated[str, Meta(pattern=r"^https?://[^\s<>\"']+$(?!\n)", max_length=2_000)]
-WebOrigin = Annotated[str, Meta(pattern=r"^https?://[A-Za-z0-9.*:-]+$(?!\n)", max_length=200)]
+WebAddress = Annotated[str, Meta(pattern=WEB_ADDRESS, max_length=2_000)]
+WebOrigin = Annotated[str, Meta(pattern=WEB_ORIGIN, max_length=200)]
 
 
 class Requirement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -32,7 +33,7 @@ class Requirement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
 class Recruitment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """For a platform such as Prolific, which adds a person's id to the link and pays them for a code."""
 
-    id_parameter: Annotated[str, Meta(pattern=r"^\w{1,40}$(?!\n)")] = "PROLIFIC_PID"
+    id_parameter: Annotated[str, Meta(pattern=PARAMETER)] = "PROLIFIC_PID"
     completion_code: Label | None = None
     completion_url: WebAddress | None = None
     # The code is shown after this many replies, or when nothing is left to ask.
@@ -66,7 +67,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # The sites that may show the study in a frame.
     embed_origins: Annotated[tuple[WebOrigin, ...], Meta(max_length=20)] = ()
     # The language of the pages. None follows each browser.
-    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$(?!\n)")] | None = None
+    language: Annotated[str, Meta(pattern=LANGUAGE)] | None = None
     outcome: Outcome
     panel: PanelSettings = PanelSettings()
     model: ModelSettings = ModelSettings()
