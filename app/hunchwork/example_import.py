@@ -19,7 +19,7 @@ NOT_LABELLED = ("target", "retired")
 
 
 def example_events(path: Path, study: Study, table: WideTable, sheet: str | None = None) -> list[Event]:
-    """An example is named by its description and label, so importing it again changes nothing."""
+    """An example is named by all that its row says, so importing it again changes nothing."""
     if study.panel.ending:
         raise Conflict("The study has finished. Nothing was imported.")
     owner = Author(study.id, OWNER, now_ms())
@@ -31,7 +31,7 @@ def example_events(path: Path, study: Study, table: WideTable, sheet: str | None
         for each in questions.values()
         if each.id not in study.columns
     ]
-    known = set(study.panel.rows)
+    rows: dict[str, tuple[int, Example, float, dict[str, float]]] = {}
     for (line, description, status), label, values in zip(
         _descriptions(path, table, sheet), table.outcomes.tolist(), table.values.tolist(), strict=True
     ):
@@ -43,11 +43,24 @@ def example_events(path: Path, study: Study, table: WideTable, sheet: str | None
                 f"up to {MAX_DESCRIPTION_LENGTH:,} characters. Targets go in the study file. "
                 "Nothing was imported."
             )
-        example = Example(id="e" + digest(encode([plain(description), label]))[:15], description=description)
-        if example.id not in known:
-            known.add(example.id)
-            answers = {each.id: values[at] for at, each in questions.items() if not math.isnan(values[at])}
-            events.append(owner.defines_example(0, example, label, answers))
+        answers = {each.id: values[at] for at, each in questions.items() if not math.isnan(values[at])}
+        example_id = "e" + digest(encode([plain(description), label, sorted(answers.items())]))[:15]
+        rows.setdefault(example_id, (line, Example(id=example_id, description=description), label, answers))
+    replaced = {
+        plain(row.example.description)
+        for row in study.panel.rows.values()
+        if row.origin == "import" and not row.retired and row.example.id not in rows
+    }
+    for line, example, label, answers in rows.values():
+        if example.id in study.panel.rows:
+            continue
+        if plain(example.description) in replaced:
+            raise Conflict(
+                f"{path.name}, line {line}: an example with this description was imported with other values, "
+                "and would count twice. To correct it, remove it on the owner's page first. If this is "
+                "another example, say how it differs in its description. Nothing was imported."
+            )
+        events.append(owner.defines_example(0, example, label, answers))
     return events
 
 
