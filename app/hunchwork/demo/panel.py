@@ -58,6 +58,8 @@ def demo_study() -> StudyFile:
         consent="This is a demo, so feel free to make up your answers. They stay on this server.",
         moderation="auto",
         joining="open",
+        # The make alone predicts most of the price, and a demo has no moderator to approve that question.
+        model=replace(study.model, dominant_r2=1.0),
         targets=(Example(id="my_car", description=next(iter(_cars()))),),
         panel=replace(study.panel, examples=40, questions=len(_ANSWERS), task_minutes=2),
     )
