@@ -77,6 +77,8 @@ def notes_on_questions(
     table, rows = material.table, material.distinct(material.labelled)
     labels = material.tamed_labels(rows)
     place = {name: j for j, name in enumerate(material.ids)}
+    if unknown := [name for name in material.settings.questions if name not in place]:
+        yield f"`model.questions` lists ids that no open question has: {', '.join(unknown)}."
     for question in questions:
         if question.status == "dominant":
             yield f"“{question.text}” predicts most of the outcome alone, so it waits for a moderator."
