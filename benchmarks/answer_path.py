@@ -9,6 +9,7 @@ and starts again as someone new; only the answers are counted.
 
 import asyncio
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -40,18 +41,23 @@ class Connection:
     def __init__(self, reader, writer):
         self.reader, self.writer, self.token = reader, writer, ""
 
-    async def call(self, method, path, body=None):
-        content = msgspec.json.encode(body) if body else b""
-        self.writer.write(
-            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {self.token}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n".encode()
-            + content
-        )
+    async def send(self, method, path, content=b"", headers=""):
+        start = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(content)}\r\n"
+        self.writer.write(f"{start}{headers}\r\n".encode() + content)
         head = await self.reader.readuntil(b"\r\n\r\n")
         reply = await self.reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
-        if not head.startswith(b"HTTP/1.1 200"):
+        if not head.startswith((b"HTTP/1.1 200", b"HTTP/1.1 303")):
             raise RuntimeError(reply)
+        return head, reply
+
+    async def call(self, method, path, body=None):
+        headers = f"Authorization: Bearer {self.token}\r\nContent-Type: application/json\r\n"
+        _, reply = await self.send(method, path, msgspec.json.encode(body) if body else b"", headers)
         return msgspec.json.decode(reply)
+
+    async def join(self, rng):
+        self.token = (await self.call("POST", f"{API}/participants", {"consent": True}))["token"]
+        await self.call("PUT", f"{API}/me/outcome", {"value": rng.gauss(26, 4)})
 
 
 async def echoing(connection, rng, latencies):
@@ -63,12 +69,26 @@ async def echoing(connection, rng, latencies):
 
 async def answering(connection, rng, latencies):
     while True:
-        connection.token = (await connection.call("POST", f"{API}/participants", {"consent": True}))["token"]
-        await connection.call("PUT", f"{API}/me/outcome", {"value": rng.gauss(26, 4)})
+        await connection.join(rng)
         task = (await connection.call("GET", f"{API}/me/next"))["task"]
         while task:
             started, answer = time.perf_counter(), {"task": task["id"], "value": rng.randint(1, 5)}
             task = (await connection.call("POST", f"{API}/me/answers", answer))["next"]
+            latencies.append(time.perf_counter() - started)
+
+
+async def answering_on_pages(connection, rng, latencies):
+    """An answer is the form's POST, and the GET of the page that it leads to."""
+    while True:
+        await connection.join(rng)
+        cookie = f"Cookie: hunchwork_participant={connection.token}\r\n"
+        _, page = await connection.send("GET", "/s/bench/answer", headers=cookie)
+        while task := re.search(rb'name="task" value="([^"]+)"', page):
+            started, form = time.perf_counter(), b"task=%s&value=%d" % (task[1], rng.randint(1, 5))
+            head, _ = await connection.send("POST", "/s/bench/answer", form, cookie)
+            _, page = await connection.send(
+                "GET", re.search(rb"location: (\S+)", head)[1].decode(), headers=cookie
+            )
             latencies.append(time.perf_counter() - started)
 
 
@@ -104,7 +124,7 @@ def run_echo(folder, seconds):
         return uvloop.run(measure(port, echoing, seconds))
 
 
-def run_hunchwork(folder, seconds, on_kafka=False, together=False):
+def run_hunchwork(folder, seconds, on_kafka=False, together=False, behaviour=answering):
     with ExitStack() as stack:
         servers = (
             (stack.enter_context(running_kafka()), stack.enter_context(running_redis())) if on_kafka else ()
@@ -112,7 +132,7 @@ def run_hunchwork(folder, seconds, on_kafka=False, together=False):
         deployment = stack.enter_context(Deployment(folder, *servers, together=together)).start(STUDY)
         deployment.join(25.0)
         eventually(lambda: deployment.model()["examples"] and deployment.owner("GET", "/owner/counts"))
-        figures = uvloop.run(measure(int(deployment.port), answering, seconds))
+        figures = uvloop.run(measure(int(deployment.port), behaviour, seconds))
         assert deployment.model()["examples"] > 1, "the model did not refit under load"
         return figures
 
@@ -120,6 +140,7 @@ def run_hunchwork(folder, seconds, on_kafka=False, together=False):
 CASES = {
     "echo": run_echo,
     "embedded": run_hunchwork,
+    "embedded, through the page": lambda *given: run_hunchwork(*given, behaviour=answering_on_pages),
     "Kafka, five processes": lambda *given: run_hunchwork(*given, on_kafka=True),
     "Kafka, one process": lambda *given: run_hunchwork(*given, on_kafka=True, together=True),
 }
