@@ -1,4 +1,3 @@
-from collections import Counter
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +8,7 @@ from tests.infra import running_redis
 
 
 @pytest.fixture
-def new_trial(tmp_path, record_property):
+def new_trial(tmp_path, capsys):
     """Embedded, or given a broker's address and a Redis as five processes."""
     trials = []
     with ExitStack() as stack:
@@ -19,8 +18,9 @@ def new_trial(tmp_path, record_property):
             return trials[-1]
 
         yield start
-    for trial in trials:
-        record_property("figures", trial.figures)
+    with capsys.disabled():
+        for trial in trials:
+            print("\n   ", trial.figures)
 
 
 @pytest.fixture
@@ -42,21 +42,3 @@ def on_kafka(kafka, own_redis, new_trial):
 @pytest.fixture(params=["embedded", "on_kafka"])
 def trial(request):
     return request.getfixturevalue(request.param)
-
-
-_SIMULATED = Counter()
-
-
-@pytest.fixture
-def figures():
-    """Totals over all the seeds."""
-    return _SIMULATED
-
-
-def pytest_terminal_summary(terminalreporter):
-    """The counts for docs/faults.md."""
-    for report in terminalreporter.stats.get("", []):
-        for _, measured in report.user_properties:
-            terminalreporter.line(f"{report.head_line}: {measured}")
-    if _SIMULATED:
-        terminalreporter.line(f"Simulated: {dict(_SIMULATED)}")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hunchwork_shared.authors import Author
 from hunchwork_shared.codec import decode, encode
 from hunchwork_shared.errors import Conflict, Unavailable
-from hunchwork_shared.events import INVITED, OWNER
+from hunchwork_shared.events import INVITED, OWNER, TaskAssigned
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.stores import snapshot_key
 from hunchwork_shared.stores.memory import MemoryStore
@@ -112,12 +112,12 @@ class World:
 
     async def _check(self):
         self.records = (await anext(self.network.log.read({0: 0}))).records
-        studies = Studies()
-        for position, record in self.records:
-            studies.fold_record(record, position)
-        self.study = study = studies.get(self.study_id)
+        studies, events = Studies(), [decode(record) for _, record in self.records]
+        for position, event in enumerate(events, 1):
+            if studies.fold(event, position) and isinstance(event, TaskAssigned):
+                assert_separation(studies.get(self.study_id), events)
+        study = studies.get(self.study_id)
         self._check_answers(study)
-        assert_separation(study, [decode(record) for _, record in self.records])
         assert not study.undecided()
         for process in (*self.gateways, *self.workers):
             if process.is_up:
@@ -125,7 +125,8 @@ class World:
         for service in SERVICES:
             snapshot, decisions, _ = owed_by(service, study, now_ms())
             assert not any(map(studies.admits, decisions)), f"the {service.name} still owes {decisions}"
-            assert await self.network.store.get(snapshot_key(study.id, service.name)) == encode(snapshot)
+            stored = await self.network.store.get(snapshot_key(study.id, service.name))
+            assert stored == encode(snapshot), f"the {service.name}'s snapshot differs from a replay"
             for process in self.gateways:
                 assert encode(process.gateway.published.get(study.id, type(snapshot))) == encode(snapshot)
         fit_times = [fit.time_ms for fit in study.fits.values()]
