@@ -22,11 +22,11 @@ def agreed_label(votes: Collection[float], tolerance: float) -> float | None:
 def default_tolerance(votes: Collection[float], other_labels: Collection[float]) -> float:
     """A spread is small beside the differences between examples: half the labels' interquartile range.
 
-    Where many labels tie, that range collapses, so it is at least a sixth of their range without the two
-    ends. Until there are enough labels to tell, it is a fifth of the middle vote.
+    Until there are enough labels to tell, it is a fifth of the middle vote. Where many labels tie their
+    range collapses, so that fifth still applies, up to a sixth of the labels' range without its two ends.
     """
+    fifth = abs(median(votes)) / 5
     if len(other_labels) >= FEWEST_LABELS_FOR_SCALE:
         (lower, _, upper), rising = quantiles(other_labels), sorted(other_labels)
-        if scale := max((upper - lower) / 2, (rising[-2] - rising[1]) / 6):
-            return scale
-    return abs(median(votes)) / 5
+        return max((upper - lower) / 2, min(fifth, (rising[-2] - rising[1]) / 6)) or fifth
+    return fifth

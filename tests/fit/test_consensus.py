@@ -22,3 +22,8 @@ def test_outliers_go_only_among_enough_voters(votes, label):
 def test_the_tolerance_follows_the_other_labels_once_there_are_enough():
     assert default_tolerance([100], [1, 2]) == 20
     assert default_tolerance([100], range(1, 12)) == 3
+
+
+def test_ties_do_not_narrow_the_tolerance_to_nothing_nor_a_long_tail_widen_it():
+    assert default_tolerance([12], [6, 9, *[12] * 20, 15, 18]) == 1
+    assert default_tolerance([5], [*range(1, 10), 90_000, 100_000]) == 3
