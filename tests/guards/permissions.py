@@ -56,7 +56,7 @@ WHO_MAY = {
     for method, *paths in map(str.split, listed.split(";"))
     for path in paths
 }
-# Each revokes the token that it is called with.
+# Each signs its caller out.
 SIGNING_OUT = {f"POST {PAGES}/leave", f"POST {PAGES}/owner/logout"}
 
 

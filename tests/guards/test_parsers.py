@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.understanding import read_answer
 from hunchwork_gateway.chat.words import command_in, is_skip
-from hunchwork_shared.errors import Invalid
+from hunchwork_shared.codec import encode
+from hunchwork_shared.errors import Invalid, Phrase
 from hunchwork_shared.formula import parse_formula
 from hunchwork_shared.questions import Question
 from tests.guards.hostile import hostile_text
@@ -33,6 +34,8 @@ def assert_can_be_shown(error):
 
 @many
 @given(hostile_text("1", "000", ",", ".", "e", "E+", "−", "'"), LANGUAGES)
+@example("9" * 30, "en")
+@example("-1e308", "es")
 def test_a_number_is_finite_and_can_be_shown(text, spoken):
     with language.speaking(spoken):
         try:
@@ -42,6 +45,7 @@ def test_a_number_is_finite_and_can_be_shown(text, spoken):
         else:
             assert math.isfinite(number)
             assert language.figure(number)
+            assert language.percent(number)
             assert language.parse_number(language.typed(number)) == pytest.approx(number)
 
 
@@ -77,3 +81,7 @@ def test_a_formula_gives_a_finite_number_or_is_refused(text, x):
         else:
             with suppress(Invalid):
                 assert math.isfinite(formula({"x": x}))
+
+
+def test_an_untranslated_phrase_can_be_stored_and_sent():
+    assert encode(language.sentence(Invalid(Phrase("No such sentence.")))) == b'"No such sentence."'

@@ -17,6 +17,7 @@ from babel.support import Translations
 
 from hunchwork_shared import numbers
 from hunchwork_shared.errors import HunchworkError, Phrase
+from hunchwork_shared.questions import LARGEST_NUMBER
 
 SOURCE = "en"
 LOCALES = Path(__file__).with_name("locales")
@@ -58,7 +59,8 @@ def _catalogue(language: str) -> NullTranslations:
 
 
 def lookup(message: str) -> str:
-    return _catalogue(current()).gettext(message) if message else ""
+    # An untranslated Phrase comes back as itself, which JSON cannot hold.
+    return str(_catalogue(current()).gettext(message)) if message else ""
 
 
 def lookup_plural(one: str, many: str, number: int) -> str:
@@ -94,12 +96,16 @@ def whole(number: int) -> str:
 
 def figure(value: float) -> str:
     """Three significant digits, but every digit before the point."""
+    if abs(value) > LARGEST_NUMBER:  # a bound or a prediction may be, and Babel fails past 28 digits
+        return _with_local_mark(f"{value:.3g}").replace("-", "−")
     decimals = min(6, max(0, 2 - math.floor(math.log10(abs(value))))) if value else 0
     pattern = "#,##0" + ("." + "#" * decimals if decimals else "")
     return format_decimal(round(value, decimals) + 0.0, pattern, locale=current()).replace("-", "−")
 
 
 def percent(share: float) -> str:
+    if abs(share) > LARGEST_NUMBER:
+        return figure(100 * share) + "%"
     return format_percent(share if abs(share) > 0.005 else 0, locale=current()).replace("-", "−")
 
 

@@ -48,7 +48,7 @@ def reply(content: object, status: int = 200) -> Response:
 
 def problem(error: Exception) -> Response:
     status, detail, headers = describe(error)
-    document = Problem("about:blank", HTTPStatus(status).phrase, status, str(detail))
+    document = Problem("about:blank", HTTPStatus(status).phrase, status, detail)
     return Response(encode(document), status, _HEADERS | headers, "application/problem+json")
 
 
