@@ -16,6 +16,7 @@ from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.owner import login_path
 from hunchwork_gateway.rate_limits import RateLimits
+from hunchwork_gateway.scratch import keep_removing_abandoned
 from hunchwork_shared.events import DEPLOYMENT
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.eraser import keep_erasing
@@ -35,7 +36,8 @@ async def open_gateway(
     gateway = Gateway(replica, store, limits, sealer=open_sealer(storage))
     async with open_outreach(gateway, messaging) as outreach:
         app = create_app(gateway, outreach, study_templates())
-        yield app, [outreach.run(), gateway.published.keep_fresh(), keep_erasing(replica, store)]
+        erasing = [keep_erasing(replica, store), keep_removing_abandoned()]
+        yield app, [outreach.run(), gateway.published.keep_fresh(), *erasing]
 
 
 async def announce(replica: Replica, url: str) -> None:

@@ -1,12 +1,16 @@
 import io
 import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import hunchwork
 from hunchwork_gateway.ownership import issue_owner_token
+from hunchwork_gateway.scratch import remove_abandoned, scratch_folder
+from tests.end_to_end.deployment import Deployment, eventually
 from tests.gateway.conftest import blank_site, site  # noqa: F401
+from tests.studies.builders import STUDY
 
 
 @pytest.fixture
@@ -44,3 +48,22 @@ async def test_nobody_else_downloads(site):  # noqa: F811
     assert (await (await site.join()).get("/owner/export")).status_code == 403
     assert (await site.client().get("/owner/export")).status_code == 401
     assert (await site.browser().get("/s/bmi/owner/data/download")).status_code == 401
+
+
+def test_a_copy_of_the_log_is_left_alone_while_it_is_in_use(scratch):
+    with scratch_folder() as folder:
+        remove_abandoned()
+        assert folder.exists()
+    assert not list(scratch.iterdir())
+
+
+def test_the_next_gateway_removes_the_copy_that_a_killed_one_left(scratch, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with Deployment(tmp_path) as deployment, ThreadPoolExecutor() as browser:
+        deployment.start(STUDY).join(25)
+        browser.submit(deployment.owner, "GET", "/owner/export")
+        [copy] = eventually(lambda: list(scratch.glob("hunchwork*/files/log")))
+        deployment.kill("gateway")
+        assert copy.parent.exists()
+        deployment.start_gateway()
+        eventually(lambda: not list(scratch.glob("hunchwork*")))

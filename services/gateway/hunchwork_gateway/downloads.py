@@ -2,10 +2,9 @@
 
 import asyncio
 import zipfile
-from contextlib import aclosing, closing
+from contextlib import ExitStack, aclosing, closing
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from fastapi import Request
@@ -13,6 +12,7 @@ from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from hunchwork_gateway.ownership import Ownership
+from hunchwork_gateway.scratch import scratch_folder
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.exports.history import find_history
 from hunchwork_shared.exports.sources import FileSource, records_up_to
@@ -25,7 +25,7 @@ from hunchwork_shared.validation import explain
 class Download(FileResponse):
     """Removes its folder once it has been sent, or the owner has gone."""
 
-    def __init__(self, path: Path, folder: TemporaryDirectory[str]) -> None:
+    def __init__(self, path: Path, folder: ExitStack) -> None:
         media_type = "application/zip" if path.suffix == ".zip" else "application/jsonl"
         super().__init__(
             path, filename=path.name, media_type=media_type, headers={"Cache-Control": "no-store"}
@@ -46,16 +46,12 @@ def export_in(request: Request) -> Export:
 
 async def download(owner: Ownership, export: Export) -> Download:
     """A backup comes as it is, and anything else in a ZIP file with its codebook."""
-    folder = TemporaryDirectory(prefix="hunchwork-export-")
-    copy = Path(folder.name) / "log"
-    try:
-        async with owner.gateway.exporting:
+    async with owner.gateway.exporting:
+        with ExitStack() as folder, closing(JobProcess()) as process:
+            copy = folder.enter_context(scratch_folder()) / "log"
             await _copy_log(owner.gateway.replica.log, owner.study.id, copy)
-            with closing(JobProcess()) as process:
-                return Download(await process.run(partial(_pack, copy, owner.study.id, export)), folder)
-    except BaseException:
-        folder.cleanup()
-        raise
+            packed = await process.run(partial(_pack, copy, owner.study.id, export))
+            return Download(packed, folder.pop_all())
 
 
 async def _copy_log(log: Log, study_id: str, path: Path) -> None:
