@@ -221,3 +221,13 @@ def test_nothing_is_overwritten_or_left_half_written(survey, log_file, monkeypat
     assert "pip install 'hunchwork[stats]'" in run("export", source, "--format", "sav", exit_code=1)
     assert sorted(each.name for each in Path().iterdir()) == ["bmi.codebook.csv", "log.jsonl"]
     assert Path("bmi.codebook.csv").read_text() == "mine"
+
+
+def test_a_panels_wide_table_names_the_agents_behind_each_row(panel, log_file):
+    path = log_file(panel)
+    path.write_bytes(re.sub(rb'("id":"join:p1".*"agent":)null', rb'\1"some-model"', path.read_bytes()))
+    tasks = panel.study.panel.tasks.values()
+    touched = {each.example for each in tasks if each.participant == "p1" and each.status == "done"}
+    marks = {row["example"]: row["agent"] for row in read(exported(path, "csv")[0])}
+    assert marks == {name: "some-model" if name in touched else None for name in marks}
+    assert set(marks.values()) == {"some-model", None}

@@ -16,7 +16,7 @@ from hunchwork_modeler.publication import fit
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Halted, Invalid, NotFound
 from hunchwork_shared.events import ModelFitted
-from tests.analysis.logs import START_MS, append, publish, run, stamped, write_lines
+from tests.analysis.logs import START_MS, append, options_for, publish, run, stamped, write_lines
 from tests.studies.builders import OWNER, STUDY, History
 
 
@@ -199,3 +199,29 @@ def test_after_an_erasure_the_owners_scores_are_still_checked(tmp_path):
     assert "The owner's scores match" in hunchwork.verify(path)[0].reason
     write_lines(path, [*history.events[:-1], replace(history.events[-1], r2=0.0)])
     assert findings(path) == ["differing"]
+
+
+@pytest.mark.parametrize("command", ["replay", "export", "report", "replay --verify"])
+def test_a_log_whose_first_line_names_another_study_is_refused(survey, log_file, command):
+    path = log_file(survey)
+    path.write_bytes(path.read_bytes().replace(b'"study":"bmi"', b'"study":"bmx"', 1))
+    assert "holds events of 'bmi', which it never defines" in run(*command.split(), path, exit_code=1)
+
+
+@pytest.mark.parametrize("command", ["replay", "export", "report"])
+def test_an_event_of_no_study_is_counted_as_damage(survey, panel, log_file, command):
+    path = log_file(survey, replace(survey.events[-2], study="bmx"), *panel.events)
+    warning = f"not events: 1, the first at position {len(survey.events) + 1}"
+    assert warning in run(command, path, "--study", "bmi")
+
+
+def test_a_report_from_kafka_is_the_one_from_a_file(history, log_file, on_kafka, tmp_path):
+    append(on_kafka, stamped(history))
+    run("report", log_file(history), "-o", "file.html")
+    assert run("report", *options_for(on_kafka), "-o", "kafka.html") == "Wrote kafka.html.\n"
+    assert (tmp_path / "kafka.html").read_text("utf-8") == (tmp_path / "file.html").read_text("utf-8")
+
+
+def test_a_replay_says_how_many_agents_its_result_rests_on(survey, log_file):
+    assert ["Agents", "1"] in [line.split() for line in run("replay", log_file(survey)).splitlines()]
+    assert hunchwork.replay(log_file(survey), without_agents=True).counts["agents"] == 0

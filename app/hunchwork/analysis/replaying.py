@@ -80,9 +80,11 @@ class Replay:
     @property
     def counts(self) -> dict[str, int]:
         skips = int(np.isnan(self.data.cells.values).sum())
+        agents = {each.id for each in self.study.participants.values() if each.agent}
         return {
             "participants": len(self.study.participants),
             "excluded": len(self.study.excluded),
+            "agents": len(agents - self.study.excluded),
             "outcomes": int(np.count_nonzero(~np.isnan(self.y))),
             "questions": len(self.questions),
             "answers": len(self.data.cells.values) - skips,

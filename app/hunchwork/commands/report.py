@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from hunchwork.commands.options import with_location
+from hunchwork.commands.printing import warn_of_undecodable
 from hunchwork.settings import Location
 from hunchwork_shared.errors import Invalid
 
@@ -38,3 +39,4 @@ def report(output: Path | None, language: str | None, location: Location) -> Non
     with creating(path) as draft:
         draft.write_bytes(report_of(study, language))
     click.echo(f"Wrote {path}.")
+    warn_of_undecodable(history.undecodable)

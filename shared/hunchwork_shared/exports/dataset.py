@@ -29,7 +29,7 @@ _LABELS = {
     "question": "The outcome or a question, as named below.",
     "value": "The answer, coded as below.",
     "source": "In a panel, what the answer cites. In a survey, live, import or simulated.",
-    "agent": "The model behind an AI agent. Blank for a person.",
+    "agent": "The model behind an AI agent, or of each that answered or voted on a panel's row. Else blank.",
 }
 
 
@@ -92,6 +92,7 @@ class Dataset:
             yield _texts("example", self.examples)
             yield _texts("description", [row.example.description for row in rows])
             yield _texts("status", [*map(_status, rows)])
+            yield from self._agents_by_example()
         else:
             yield _texts("participant", self.examples)
             yield _texts("source", [source_of(self.study.participants[each]) for each in self.examples])
@@ -131,8 +132,20 @@ class Dataset:
         return [cited[entry] for entry in sorted(cited)]
 
     def _agents(self, participants: Sequence[str] | NDArray[np.object_]) -> Iterator[Texts]:
-        if models := {each.id: each.agent for each in self.study.participants.values() if each.agent}:
-            yield _texts("agent", [models.get(each, "") for each in participants])
+        if self._models:
+            yield _texts("agent", [self._models.get(each, "") for each in participants])
+
+    def _agents_by_example(self) -> Iterator[Texts]:
+        models = defaultdict(set)
+        for task in self.study.panel.tasks.values():
+            if task.status == "done" and task.participant in self._models:
+                models[task.example].add(self._models[task.participant])
+        if self._models:
+            yield _texts("agent", [" ".join(sorted(models[each])) for each in self.examples])
+
+    @cached_property
+    def _models(self) -> dict[str, str]:
+        return {each.id: each.agent for each in self.study.participants.values() if each.agent}
 
 
 def source_of(participant: Participant) -> str:

@@ -11,7 +11,14 @@ from itertools import chain
 from hunchwork_shared import events
 from hunchwork_shared.codec import NewerFormat, decode
 from hunchwork_shared.errors import Invalid, NotFound
-from hunchwork_shared.events import Event, ModelFitted, ParticipantErased, StudyDefined, StudyDeleted
+from hunchwork_shared.events import (
+    DEPLOYMENT,
+    Event,
+    ModelFitted,
+    ParticipantErased,
+    StudyDefined,
+    StudyDeleted,
+)
 from hunchwork_shared.exports.faults import fault_of
 from hunchwork_shared.exports.sources import Source
 from hunchwork_shared.fold import Studies
@@ -42,22 +49,34 @@ class History:
     study_id: str
     # The position of each erasure, by participant.
     erased: dict[str, int] = field(default_factory=dict)
-    # The positions of the records that the latest reading found to be no events.
+    # Every study that the source defines. A record that names another is damaged, or its definition is.
+    defined: Collection[str] = ()
+    # The positions of the records that the latest reading found to be no events of any study.
     undecodable: list[int] = field(default_factory=list)
 
     def events(self, stop: Stop = THE_END) -> Iterator[tuple[int, Event]]:
         """Whether they count or not, each with its position."""
         study_id, erased, self.undecodable = self.study_id, self.erased, []
-        stops = stop != THE_END
+        stops, own, stray = stop != THE_END, 0, None
         for records in self.source.read(study_id):
             for position, record in records:
                 event = decode(record)
                 if event is None or type(event) is NewerFormat:
                     self._pass_over(event, record, position)
-                elif event.study == study_id and not (erased and concerns(event, erased)):
+                elif event.study != study_id:
+                    if event.study not in self.defined:
+                        self.undecodable.append(position)
+                        stray = stray or event
+                elif not (erased and concerns(event, erased)):
                     if stops and stop.is_before(position, event):
                         return
+                    own += 1
                     yield position, event
+        if stray and own == 1:
+            raise Invalid(
+                f"{self.source.name} is damaged. It defines the study {study_id[:40]!r} and holds nothing "
+                f"more of it, but holds events of {stray.study[:40]!r}, which it never defines."
+            )
 
     def fold(self, stop: Stop = THE_END, on_counted: Callable[[Study, Event], None] | None = None) -> Study:
         studies = Studies()
@@ -114,7 +133,9 @@ def find_history(source: Source, study_id: str | None = None) -> History:
         raise NoSuchStudy(f"{source.name} holds no study.{_first_fault(source)}")
     if study_id not in (*held, *studies.deleted):
         raise NoSuchStudy(f"{source.name} holds no study '{study_id}'.")
-    return histories[studies.get(study_id).id]
+    history = histories[studies.get(study_id).id]
+    history.defined = {DEPLOYMENT, *held, *studies.deleted}
+    return history
 
 
 def _first_fault(source: Source) -> str:
