@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hunchwork_gateway.chat.steps.questions import value_or_skip
 from hunchwork_gateway.chat.steps.step import Reply
-from hunchwork_gateway.chat.understanding import read_answer, read_quantity
+from hunchwork_gateway.chat.understanding import read_answer, read_option, read_quantity
 from hunchwork_gateway.chat.words import command_in
 from hunchwork_gateway.language import LANGUAGES, speaking
 from hunchwork_gateway.pages.wording import level_names
@@ -49,13 +49,16 @@ UNDERSTOOD = {
     DAYS: {"3 days": 3, "3 days a week": 3},
 }
 AMBIGUOUS = {
-    YES_NO: ["maybe", "yes and no", "yes?", "ok", "1", "2", "", "t"],
+    YES_NO: ["maybe", "yes and no", "yes?", "ok", "1", "2", "", "t", "ja"],
     FIVE: ["yes", "often", "6", "0", "3.5", "agree or disagree", "not agree"],
     TRAVEL: ["b", "4", "walk and bus", "", "!"],
     RANGES: ["1", "2", "3"],
     number(): ["1,500", "1.500", "3-4", "3 or 4", "1/2", "5k", "70 kg", "5'10", "a few", "nan", "1e9", "<3"],
     number("kg"): ["70 cm", "11 st 4", "70 kg?", "two hundred", "once", "70 or less"],
-    number("cm"): ["5'13", "5 10"],
+    number("cm"): ["5'13", "5 10", "5.10 ft", "5,9 feet"],
+    number("miles"): ["5m"],
+    number("km"): ["5 m"],
+    number("ms"): ["5 m"],
     number("hours"): ["2 days", "1:30", "1h30"],
     number("USD"): ["€20", "20 pounds"],
     DAYS: ["3 weeks", "3 days a month"],
@@ -117,3 +120,10 @@ def test_any_text_gives_a_possible_answer_or_a_reason(text, question):
     with suppress(Invalid):
         value = read_answer(text, question)
         assert value in question.levels if question.levels else math.isfinite(value)
+
+
+def test_a_number_does_not_pick_from_a_list_that_showed_none():
+    """Typed when asked for an answer's source, it may well be a correction of the answer."""
+    assert read_option("Measured!", ["memory", "measured"]) == 2
+    with pytest.raises(Invalid):
+        read_option("2", ["memory", "measured"])

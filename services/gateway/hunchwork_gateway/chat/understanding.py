@@ -21,6 +21,8 @@ _QUANTITY = re.compile(r"([$€£]?) ?([-+−]?[.,]?\d(?:[\d.,' ]*\d)?) ?(\D*)")
 _FEET_AND_INCHES = re.compile(
     r"(\d) ?(?:'|\N{PRIME}|ft|foot|feet|pies) ?(\d\d?(?:\.\d)?)? ?(?:\"|''|″|”|in|inch|inches|pulgadas)?"
 )
+# Many write 5'10 as 5.10 ft.
+_HEIGHT_WITH_A_POINT = re.compile(r"[3-7][.,](?:[1-9]|1[01]) ?(?:ft|foot|feet|pies)")
 _COUNTED = re.compile(r"(?:how many|cuant[oa]s) (.+)")
 
 
@@ -32,7 +34,7 @@ def read_answer(text: str, question: Question) -> float:
         case "likert":
             return float(_read_level(text, question.scale or 5))
         case "choice":
-            return float(read_option(text, question.options))
+            return float(read_option(text, question.options, can_be_numbered(question.options)))
         case "number":
             return read_quantity(text, question.unit, question.text)
 
@@ -56,13 +58,13 @@ def can_be_numbered(options: Sequence[str]) -> bool:
     return not any(re.search(r"\d", option) or gist(option) in NUMBER_WORDS for option in options)
 
 
-def read_option(text: str, options: Sequence[str]) -> int:
-    """The option's place in the list, from 1."""
+def read_option(text: str, options: Sequence[str], numbered: bool = False) -> int:
+    """The option's place in the list, from 1. A number picks one only if they were shown `numbered`."""
     for simplify in (plain, gist):
         places = [place for place, option in enumerate(options, 1) if simplify(option) == simplify(text)]
         if len(places) == 1 and simplify(text):
             return places[0]
-    if can_be_numbered(options) and (place := _place(text, len(options))):
+    if numbered and (place := _place(text, len(options))):
         return place
     raise Invalid("Please pick one of the options.")
 
@@ -79,6 +81,8 @@ def read_quantity(text: str, unit: str | None, asked: str = "") -> float:
         said = f"{NUMBER_WORDS[gist(first)]} {rest}".strip()
     if (height := _FEET_AND_INCHES.fullmatch(said)) and float(height[2] or 0) < 12:
         return _converted(int(height[1]) * 12 + float(height[2] or 0), "inches", unit, "")
+    if unit and factor("feet", unit) not in (None, 1) and _HEIGHT_WITH_A_POINT.fullmatch(said):
+        raise Invalid("Please give feet and inches like this: 5'10")
     parts = _QUANTITY.fullmatch(said)
     if parts is None or (parts[1] and parts[3]):
         raise Invalid("Please give one number, such as 3 or 2.5.")

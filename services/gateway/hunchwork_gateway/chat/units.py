@@ -43,6 +43,8 @@ _SIZES = [
 def factor(given: str, wanted: str) -> float | None:
     """How many of `wanted` make one of `given`, or None if that is not certain."""
     given, wanted = gist(given), gist(wanted)
-    if given and wanted in (given, given + "s"):
+    if given and (wanted == given or (len(given) > 1 and wanted == given + "s")):
         return 1.0
+    if given == "m" and _SIZES[0].get(wanted, 0) > 1:
+        return None  # among kilometres or miles, it may be short for miles
     return next((each[given] / each[wanted] for each in _SIZES if given in each and wanted in each), None)

@@ -58,9 +58,9 @@ _SKIPS = frozenset(
     )
 )
 
-# A lone letter other than y and n is more likely a slip of the thumb.
+# A lone letter other than y and n is more likely a slip of the thumb, and in Spanish "ja" is a laugh.
 YES_OR_NO = (
-    {gist(word): code for word, code in YES_NO.items() if word not in ("t", "f")}
+    {gist(word): code for word, code in YES_NO.items() if word not in ("t", "f", "ja")}
     | dict.fromkeys(_listed("yep|yeah|yup|yea|aye|sure|of course|yes please|i do|claro|sip|👍"), 1)
     | dict.fromkeys(_listed("nope|nah|no thanks|not at all|i don't|no gracias|para nada|👎"), 0)
 )
