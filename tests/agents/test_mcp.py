@@ -3,6 +3,8 @@ import os
 
 from mcp import Client, StdioServerParameters
 
+import hunchwork
+from hunchwork.agents.mcp_server import create_server
 from tests.end_to_end.deployment import HUNCHWORK
 
 
@@ -30,3 +32,13 @@ async def test_an_assistant_takes_a_task_and_reads_the_results(panel):
         again = await call("join", model="assistant-1")
         assert (again["participant"], list(again["answers"].values())) == (me["participant"], [12])
         assert (await call("read_results"))["verdict"] in ("no_signal", "too_little_data")
+
+
+async def test_an_assistant_cannot_work_as_the_person_whose_link_it_was_given(panel):
+    with hunchwork.Client(panel.invitation) as person:
+        link = f"{person.url}/resume?token={person.join(consent=True).token}"
+    with hunchwork.Client(link) as client:
+        async with Client(create_server(client)) as assistant:
+            refusal = await assistant.call_tool("next_task", {})
+    assert refusal.is_error
+    assert "not signed in" in refusal.content[0].text

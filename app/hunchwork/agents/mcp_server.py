@@ -34,6 +34,8 @@ def create_server(client: Client) -> MCPServer:
     server = MCPServer(
         "hunchwork", instructions=INSTRUCTIONS, version=version("hunchwork"), log_level="WARNING"
     )
+    # A person's private link would sign the assistant in as them, and its answers would bear no mark.
+    client.token = None
 
     @server.tool(annotations=_READS)
     def read_study() -> str:

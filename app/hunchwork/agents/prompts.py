@@ -103,6 +103,8 @@ def read_reply(task: Task, text: str) -> Reply | None:
     """None unless the text holds one JSON object of the right shape. A fence or a preamble is allowed."""
     said = text.rpartition("</think>")[2]
     try:
-        return msgspec.json.decode(said[said.find("{") : said.rfind("}") + 1], type=REPLIES[task.kind])
+        reply = msgspec.json.decode(said[said.find("{") : said.rfind("}") + 1], type=REPLIES[task.kind])
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return None
+    is_true_or_false = isinstance(reply, ValueReply) and isinstance(reply.value, bool)
+    return None if is_true_or_false and task.question and task.question.type != "yes_no" else reply
