@@ -1,5 +1,6 @@
 """A study as its owner writes it, in TOML."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -17,6 +18,11 @@ from hunchwork_shared.validation import explain
 MAX_FILE_BYTES = 2_000_000
 MAX_QUESTIONS = 5_000
 MAX_TARGETS = 1_000
+
+# The parser takes time and memory by the square of a dotted key's length.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[{,\[])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){32}""", re.MULTILINE
+)
 
 Item = TypeVar("Item", Question, Example)
 
@@ -45,6 +51,8 @@ def read_study_file(path: Path) -> StudyFile:
 
 
 def parse_study(text: str) -> StudyFile:
+    if _DEEP_KEY.search(text):
+        raise Invalid("not valid TOML: it is nested too deeply")
     try:
         study = msgspec.convert(tomllib.loads(text), StudyFile)
     except tomllib.TOMLDecodeError as error:

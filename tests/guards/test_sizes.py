@@ -99,3 +99,20 @@ async def test_someone_whose_proposals_keep_being_rejected_is_stopped(survey, mo
     other = await survey.join()
     await (await survey.me(other)).report_value(25.0)
     assert [(await propose(survey, "Rum?", who)).status_code for who in (None, other)] == [409, 200]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a." * 2_000 + "a = 1",
+        "[" + '"a" . ' * 2_000 + "a]",
+        "a = {" + "a." * 2_000 + "a = 1}",
+        "a = " + "[" * 2_000,
+    ],
+    ids=["key", "header", "inline", "lists"],
+)
+async def test_a_deeply_nested_study_file_is_refused(survey, text):
+    response = await survey.call(
+        "POST /admin/file", survey.tokens["administrator"], files={"file": ("a", text)}
+    )
+    assert (response.status_code, "nested too deeply" in response.text) == (422, True)
