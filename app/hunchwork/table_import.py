@@ -19,6 +19,8 @@ from hunchwork_shared.study_file import MAX_QUESTIONS
 from hunchwork_shared.tables.wide import WideTable, read_wide
 
 OUTCOME = -1
+# Starts an imported participant's id, and no random one. It is all that shows of them after an erasure.
+IMPORTED = "pi"
 
 
 @dataclass
@@ -58,16 +60,16 @@ def _participant_ids(table: WideTable, study_id: str) -> list[str]:
             ("" if at == OUTCOME else table.columns[at].casefold(), value)
             for at, value in (row.kept | row.refused).items()
         )
-        ids.append("p" + digest(encode([study_id, number, cells]))[:16])
+        ids.append(IMPORTED + digest(encode([study_id, number, cells]))[:16])
     return ids
 
 
 def _refuse_second_table(study: Study, ids: list[str]) -> None:
-    earlier = {each.id for each in study.participants.values() if each.imported}
-    if earlier - {*ids} and {*ids} - earlier - study.erased.keys():
+    earlier = {each for each in (*study.participants, *study.erased) if each.startswith(IMPORTED)}
+    if earlier - {*ids} and {*ids} - earlier:
         raise Conflict(
-            f"The study already holds {len(earlier - {*ids}):,} imported rows that are not in this table. If "
-            "this is an edited copy, its people would count twice: import it into a new study. If these are "
+            f"{len(earlier - {*ids}):,} rows that the study imported earlier are not in this table. If "
+            "this is an edited copy, its people would count twice, or return after erasure. If these are "
             "other people, give --add. Nothing was imported."
         )
 

@@ -80,3 +80,5 @@ class Result(Struct, frozen=True, kw_only=True):
     pruned: list[Pruned] = []
     predictions: list[Prediction] = []
     notes: list[str] = []
+    # Whether AI agents are among a live study's participants.
+    has_agents: bool = False

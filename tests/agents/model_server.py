@@ -2,7 +2,7 @@
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -15,7 +15,8 @@ def scripted_server(respond):
             if reply := respond(self, json.loads(self.rfile.read(int(self.headers["Content-Length"])))):
                 self.send_response(reply[0])
                 self.end_headers()
-                self.wfile.write(json.dumps(reply[1]).encode())
+                with suppress(ConnectionError):  # the client has stopped waiting
+                    self.wfile.write(json.dumps(reply[1]).encode())
 
         def log_message(self, *_):
             pass

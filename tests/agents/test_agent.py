@@ -14,6 +14,7 @@ from hunchwork_gateway.participation.tasks import Task
 from hunchwork_modeler.inputs import Views
 from hunchwork_shared.errors import Unavailable
 from tests.agents.model_server import completion, scripted_server
+from tests.end_to_end.deployment import eventually
 from tests.panel.builders import PanelHistory
 
 SAID = [
@@ -51,6 +52,7 @@ def test_an_agent_answers_skips_what_is_unusable_and_stops_at_its_cap(panel):
         assert CliRunner().invoke(main, [*command, "1"]).output.endswith("1 calls: 1 done.\n")
 
     assert len(requests) == 5
+    eventually(lambda: panel.http.get("/model").json()["has_agents"])
     for key, (instructions, data) in requests:
         assert (key, instructions["content"]) == ("Bearer key", INSTRUCTIONS["answer"])
         assert json.loads(data["content"])["example"]["description"].startswith("Car number")

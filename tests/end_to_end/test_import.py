@@ -74,3 +74,16 @@ def test_a_bad_table_imports_nothing(embedded, table):
         True,
         [],
     )
+
+
+def test_editing_an_erased_persons_row_does_not_bring_them_back(embedded):
+    write_table(embedded.folder)
+    embedded.command(*IMPORT)
+    ((first,), *_) = stored(
+        embedded, "SELECT json_extract(event, '$.actor') FROM events WHERE event LIKE '%_joined%'"
+    )
+    embedded.start(STUDY).owner("DELETE", f"/owner/participants/{first}")
+    table = embedded.folder / "people.csv"
+    assert "0 new rows" in embedded.command(*IMPORT).stdout
+    table.write_text(table.read_text().replace("0,3,1,2", "0,3,1,3", 1))
+    assert "return after erasure" in embedded.command(*IMPORT).stderr

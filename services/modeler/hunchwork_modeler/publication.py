@@ -55,10 +55,11 @@ def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
         pruned=() if inputs.citations is None else tuple((each.kind, each.name) for each in result.pruned),
         margin=_margin(result),
     )
+    has_agents = views.without_agents is not None
     model = Model(
         position=inputs.position,
-        result=result,
-        public=public,
+        result=replace(result, has_agents=has_agents),
+        public=replace(public, has_agents=has_agents),
         predictors=predictors,
         without_agents=fit(views.without_agents).result if views.without_agents else None,
     )
