@@ -131,3 +131,10 @@ def test_probabilities_come_true_as_often_as_they_say(rng, model, offset):
     assert ((p > 0) & (p < 1)).all()
     assert np.abs(np.bincount((p * 10).astype(int), p - y[500:])).sum() / len(p) < 0.05
     assert r2(y[500:], p) > 0.1
+
+
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.5])
+def test_an_outcome_that_is_mostly_zero_is_predicted_at_its_mean(share):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(600, 5)), (rng.random(300) < share) * rng.lognormal(6.5, 0.5, 300)
+    assert fit(X[:300], y).predict(X[300:]).mean() == pytest.approx(y.mean(), rel=0.15)

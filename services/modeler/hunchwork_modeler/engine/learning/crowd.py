@@ -47,7 +47,7 @@ class CrowdModel(Fitted):
     def __init__(self, sample: Sample, seed: int, binary: bool) -> None:
         plausible, literal = outcome.without_absurd(sample.y), outcome.without_lone_absurd(sample.y)
         scales = (
-            outcome.OutcomeScale(plausible, outcome.RANK_SHARE),
+            outcome.OutcomeScale(plausible, outcome.rank_share(plausible)),
             outcome.OutcomeScale(literal, rank_share=0),
         )
         scores = Scores(sample)

@@ -8,10 +8,19 @@ from hunchwork_modeler.engine.learning.scores import Ladder
 from hunchwork_modeler.engine.table import Floats
 
 RANK_SHARE = 0.8
+# Ranks count for less once the first share of the labels are equal, and for nothing from the second.
+SPIKE_SHARES = (0.25, 0.45)
 # In widths of the bulk, beyond its ends.
 MEANINGLESS_BEYOND = 8.0
 _QUANTILES = ndtri((np.arange(41) + 0.5) / 41)
 EQUALLY_LIKELY_ERRORS = _QUANTILES / _QUANTILES.std()
+
+
+def rank_share(y: Floats) -> float:
+    """Ranks suit a long tail but not a spike, such as mostly zeros: the way back would miss the mean."""
+    counts = np.unique(y, return_counts=True)[1]
+    spike = counts.max() / len(y) if len(counts) > 2 else 0.0
+    return float(np.interp(spike, SPIKE_SHARES, (RANK_SHARE, 0.0)))
 
 
 def without_absurd(y: Floats) -> Floats:
