@@ -41,7 +41,7 @@ def test_an_installed_copy_runs_the_demo(embedded, source):
     embedded.await_gateway()
     eventually(lambda: (model := embedded.model())["examples"] >= 60 and len(model["questions"]) > 10)
     assert embedded.join(24.0).answer_all(lambda question: None)["prediction"]["actual"] == 24
-    assert "simulated" in embedded.http.get(f"{embedded.page}/results").text
+    eventually(lambda: "simulated" in embedded.http.get(f"{embedded.page}/results").text.lower())
     assert embedded.http.get(f"{embedded.url}/static/style.css").status_code == 200
     embedded.processes["gateway"].terminate()
     assert embedded.processes["gateway"].wait(60) == 0

@@ -8,6 +8,7 @@ from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_moderation.service import MODERATION
 from hunchwork_shared.authors import Author
+from hunchwork_shared.sealing import Sealer
 from tests.studies.builders import STUDY
 
 TEA = {
@@ -197,3 +198,15 @@ async def test_the_openapi_document_defines_every_shape_that_it_names(site):
     document = await site.browser().get("/openapi.json")
     named = set(re.findall(r"#/components/schemas/(\w+)", document.text))
     assert {"Task", "Result", "Problem"} <= named <= set(document.json()["components"]["schemas"])
+
+
+async def test_a_recruit_whose_first_reply_was_lost_can_join_again_until_they_have_given_something(site):
+    site.gateway.sealer = Sealer(("s" * 32,))
+
+    async def join():
+        return await site.client().post("/participants", json={"consent": True, "recruitment_id": "R1"})
+
+    _lost, kept = await join(), (await join()).json()
+    assert list(site.study.lookups.values()) == [kept["participant"]]
+    await site.client(kept["token"]).put("/me/outcome", json={"value": 25})
+    assert refusal(await join())[0] == 409

@@ -53,16 +53,25 @@ async def join(
     elif study.status == "open":
         gateway.joins.spend(study.id, address)
     if recruitment_id:
-        await gateway.replica.sync(study.id)
-        if gateway.find_by_contact(study, "recruitment", recruitment_id) not in (None, author.actor):
-            raise Conflict(
-                "Someone with this recruitment id has already joined. Use your private link to go on."
-            )
+        await _free_recruitment_id(gateway, study, recruitment_id, author.actor)
     joined = author.joins(via, study.revision, simulated, agent)
     await gateway.replica.record(joined, author.holds_token(membership.token))
     if recruitment_id:
         await participation_of(gateway, study, author.actor).give_contact("recruitment", recruitment_id)
     return membership
+
+
+async def _free_recruitment_id(gateway: Gateway, study: Study, recruitment_id: str, newcomer: str) -> None:
+    """A holder who has given nothing is most likely the same person, whose first reply was lost."""
+    await gateway.replica.sync(study.id)
+    holder_id = gateway.find_by_contact(study, "recruitment", recruitment_id)
+    if holder_id and holder_id != newcomer:
+        holder = participation_of(gateway, study, holder_id)
+        if holder_id in study.labels or holder.replies() or holder.proposals():
+            raise Conflict(
+                "Someone with this recruitment id has already joined. Use your private link to go on."
+            )
+        await holder.give_contact("recruitment", None)
 
 
 def _participant_id(origin: str | None) -> str:
