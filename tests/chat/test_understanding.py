@@ -10,7 +10,7 @@ from hunchwork_gateway.chat.steps.step import Reply
 from hunchwork_gateway.chat.understanding import read_answer, read_option, read_quantity
 from hunchwork_gateway.chat.words import command_in
 from hunchwork_gateway.language import LANGUAGES, speaking
-from hunchwork_gateway.pages.wording import level_names
+from hunchwork_gateway.wording import level_names
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import Question
 

@@ -8,7 +8,8 @@ from anyio.from_thread import start_blocking_portal
 
 from hunchwork.server import listen, serve_http, url_of
 from hunchwork.studies import define_studies
-from hunchwork_gateway.ownership import issue_invitations
+from hunchwork_shared.authors import Author
+from hunchwork_shared.events import INVITED
 from hunchwork_shared.logs.memory import MemoryLog
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.study_file import parse_study
@@ -30,7 +31,9 @@ class Stage:
         self.call(define_studies, self.site.replica, [parse_study(text)])
 
     def invitation(self):
-        return f"{self.url}?invitation={self.call(issue_invitations, self.site.replica, self.study.id, 1)[0]}"
+        """Always the same, since a member's id follows from it, and their lot of tasks from their id."""
+        self.record(Author(self.study.id, INVITED, 0).holds_token("invited"))
+        return f"{self.url}?invitation=invited"
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import re
+from collections import defaultdict
 
 import pytest
 
@@ -22,3 +23,13 @@ def test_every_message_is_translated_and_none_is_stale(area, language):
     for message in messages:
         source, translated = forms(message.id)[-1], forms(message.string)[-1]
         assert sorted(PLACEHOLDER.findall(translated)) == sorted(PLACEHOLDER.findall(source)), source
+
+
+@pytest.mark.parametrize("language", sorted(set(LANGUAGES) - {SOURCE}))
+def test_areas_that_share_a_message_translate_it_alike(language):
+    """The catalogues are merged, so only one of two translations would ever be shown."""
+    translations = defaultdict(set)
+    for area in AREAS:
+        for message in shipped(area, language):
+            translations[message.id].add(message.string)
+    assert {source: found for source, found in translations.items() if source and len(found) > 1} == {}

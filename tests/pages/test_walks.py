@@ -199,7 +199,7 @@ def test_a_member_goes_through_a_panel(new_page):
 
 def test_a_series_is_typed_in_spanish_and_drawn(new_page):
     with staged(template_text("energy")) as stage:
-        page = new_page(stage.url, locale="es-MX")
+        page = new_page(stage.url, locale="es-ES")
         page.get_by_label("Lo he leído").check()
         click(page, "button", "Unirme al estudio")
         page.goto(f"{stage.url}/outcome")

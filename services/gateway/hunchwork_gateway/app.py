@@ -12,15 +12,13 @@ from starlette.requests import ClientDisconnect
 from hunchwork_gateway import api, pages
 from hunchwork_gateway.api.wire import DocumentedApp, problem
 from hunchwork_gateway.gateway import Gateway
-from hunchwork_gateway.pages import chat, reminders
 from hunchwork_gateway.pages.rendering import error_page
 from hunchwork_gateway.pages.visits import Visits
 from hunchwork_gateway.reminders.outreach import Outreach
 from hunchwork_shared.errors import HunchworkError, Unavailable
 from hunchwork_shared.study_file import StudyFile
 
-# The conversation borrows the pages' wording, so their package cannot import the two that use it.
-ROUTERS = (*api.ROUTERS, *pages.ROUTERS, chat.router, reminders.router)
+ROUTERS = (*api.ROUTERS, *pages.ROUTERS)
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from hunchwork_gateway.chat.steps.step import Turn, lines, paragraphs
 from hunchwork_gateway.gateway import Forbidden
 from hunchwork_gateway.language import _, figure, ngettext, percent
-from hunchwork_gateway.pages.wording import outcome_text
+from hunchwork_gateway.wording import outcome_text
 from hunchwork_shared.results import Prediction, Result
 from hunchwork_shared.study import Study
 

@@ -4,11 +4,13 @@ from hunchwork_gateway.pages import (
     account,
     answering,
     api_reference,
+    chat,
     downloads,
     joining,
     outcome,
     owner,
     proposing,
+    reminders,
     results,
 )
 from hunchwork_gateway.pages.dashboard import routes as dashboard
@@ -24,4 +26,6 @@ ROUTERS = (
     dashboard.router,
     downloads.router,
     api_reference.router,
+    chat.router,
+    reminders.router,
 )

@@ -9,9 +9,10 @@ from fastapi import Request, Response
 from hunchwork_gateway.gateway import NotSignedIn
 from hunchwork_gateway.language import parse_number
 from hunchwork_gateway.pages.rendering import STUDY, redirect
-from hunchwork_gateway.pages.visits import NO_TOKEN, embedding
+from hunchwork_gateway.pages.visits import NO_TOKEN, embedding, region_writes_point
 from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.web import MAX_BODY_BYTES, gateway_of, read_body, refuse_other_sites
+from hunchwork_shared import numbers
 from hunchwork_shared.errors import Invalid
 
 Role = Literal["participant", "owner", "administrator"]
@@ -24,10 +25,14 @@ async def read_form(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, 
     return {name: value.strip() for name, value in fields}
 
 
+def typed_number(text: str) -> float:
+    return numbers.parse_number(text) if region_writes_point() else parse_number(text)
+
+
 def number_in(form: dict[str, str], name: str, label: str | None = None) -> float | None:
     """None for a field that was left blank. The label tells a form's fields apart in an error."""
     try:
-        return parse_number(form[name]) if form.get(name) else None
+        return typed_number(form[name]) if form.get(name) else None
     except Invalid as error:
         raise (Invalid("{label}: {problem}", label=label, problem=error) if label else error) from None
 

@@ -7,9 +7,9 @@ from hunchwork_gateway.language import _, typed
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.member import detour, member_page
 from hunchwork_gateway.pages.rendering import STUDY, redirect
-from hunchwork_gateway.pages.wording import period_name
 from hunchwork_gateway.participation import Participation, in_survey
 from hunchwork_gateway.participation.survey import SurveyParticipation
+from hunchwork_gateway.wording import period_name
 from hunchwork_shared.errors import HunchworkError, Invalid
 
 MOST_DATES_ON_AXIS = 3

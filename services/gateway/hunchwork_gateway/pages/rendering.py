@@ -7,9 +7,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 
-from hunchwork_gateway import language
+from hunchwork_gateway import language, wording
 from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.pages import wording
+from hunchwork_gateway.pages.model_notes import model_note
 from hunchwork_gateway.pages.visits import embedding
 from hunchwork_gateway.web import describe, gateway_of
 from hunchwork_shared.errors import NotFound
@@ -42,7 +42,11 @@ _templates.install_gettext_callables(  # type: ignore[attr-defined]
 )
 _templates.globals.update(say=wording, language=language.current, autofocus=_autofocus)
 _templates.filters.update(
-    figure=language.figure, percent=language.percent, whole=language.whole, typed=language.typed
+    figure=language.figure,
+    percent=language.percent,
+    whole=language.whole,
+    typed=language.typed,
+    model_note=model_note,
 )
 
 
@@ -83,4 +87,6 @@ def error_page(request: Request, error: Exception) -> HTMLResponse | RedirectRes
     if isinstance(error, HTTPException) and error.status_code == HTTPStatus.NOT_FOUND:
         error = NotFound("There is no such page.")
     study = gateway_of(request).replica.studies.running.get(request.path_params.get("study", ""))
-    return page("error", study, error, signing_in=isinstance(error, NotSignedIn))
+    # Someone who was turned away at the start would only be turned away there again.
+    is_start = study and request.method == "GET" and request.scope["path"] == STUDY.format(study=study.id)
+    return page("error", study, error, signing_in=isinstance(error, NotSignedIn), is_start=is_start)

@@ -8,6 +8,8 @@ import re
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -24,6 +26,19 @@ class Embedding(NamedTuple):
 
 
 embedding: ContextVar[Embedding | None] = ContextVar("embedding", default=None)
+accepted_languages = ContextVar("accepted_languages", default="")
+
+
+def region_writes_point() -> bool:
+    """Whether the browser asks for the page's language as written where the decimal mark is a point.
+
+    Spain writes 1.200,5 and Mexico 1,200.5.
+    """
+    tag = re.search(rf"\b{language.current()}-(?:[A-Za-z]{{2}}|\d{{3}})\b", accepted_languages.get())
+    try:
+        return tag is not None and get_decimal_symbol(Locale.parse(tag[0], sep="-")) == "."
+    except UnknownLocaleError:
+        return False
 
 
 class Visits:
@@ -41,9 +56,10 @@ class Visits:
             headers = [each for each in scope["headers"] if each[0] != b"cookie"]
             scope = {**scope, "path": parts["study"] + (parts["page"] or "").rstrip("/"), "headers": headers}
         accepted = Headers(scope=scope).get("accept-language", "")
-        outside = embedding.set(frame)
+        outside, others = embedding.set(frame), accepted_languages.set(accepted)
         try:
             with language.speaking(language.choose(study.rules.language if study else None, accepted)):
                 return await self._app(scope, receive, send)
         finally:
             embedding.reset(outside)
+            accepted_languages.reset(others)

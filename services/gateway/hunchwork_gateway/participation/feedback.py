@@ -58,7 +58,8 @@ def echo_of(gateway: Gateway, me: Participation, question_id: str) -> Echo | Non
     if not (isinstance(me, SurveyParticipation) and gets_feedback(me)):
         return None
     answers = me.study.answers(me.participant)
-    if question_id not in answers or me.study.columns[question_id].question.sensitive:
+    question = me.study.columns[question_id].question if question_id in answers else None
+    if question is None or question.sensitive or question.retired:
         return None
     figures = gateway.figures(me.study).questions.get(question_id)
     others, predictor = figures.everyone if figures else None, me.predictor()

@@ -9,8 +9,8 @@ from hunchwork_gateway.chat.steps.step import SKIP, Prompt, Reply, Step, Turn, l
 from hunchwork_gateway.chat.understanding import read_option, read_quantity
 from hunchwork_gateway.chat.units import factor
 from hunchwork_gateway.language import _
-from hunchwork_gateway.pages.wording import outcome_text
 from hunchwork_gateway.participation import in_survey
+from hunchwork_gateway.wording import outcome_text
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.outcomes import Field, Outcome
 from hunchwork_shared.questions import Question, check_number

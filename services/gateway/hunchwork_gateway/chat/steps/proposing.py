@@ -10,8 +10,8 @@ from hunchwork_gateway.chat.steps.questions import put, value_of
 from hunchwork_gateway.chat.steps.step import SKIP, Prompt, Reply, Step, Turn, lines, paragraphs, yes_or_no
 from hunchwork_gateway.chat.understanding import read_quantity
 from hunchwork_gateway.language import _
-from hunchwork_gateway.pages.wording import TYPE_NAMES
 from hunchwork_gateway.participation import in_panel
+from hunchwork_gateway.wording import TYPE_NAMES
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.examples import MAX_DESCRIPTION_LENGTH, Example
 from hunchwork_shared.questions import MAX_TEXT_LENGTH, Question

@@ -3,7 +3,7 @@
 from hunchwork_gateway.chat.steps.step import Prompt, Reply, lines
 from hunchwork_gateway.chat.understanding import can_be_numbered, read_answer
 from hunchwork_gateway.language import _
-from hunchwork_gateway.pages.wording import answer_text, bounds_hint, level_names
+from hunchwork_gateway.wording import answer_text, bounds_hint, level_names
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import Question
 

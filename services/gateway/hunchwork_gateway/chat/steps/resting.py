@@ -2,7 +2,7 @@
 
 from hunchwork_gateway.chat.steps.step import Prompt, Reply, Step, Turn, lines
 from hunchwork_gateway.language import _
-from hunchwork_gateway.pages.wording import ENDINGS
+from hunchwork_gateway.wording import ENDINGS
 
 
 class Waiting(Step, frozen=True):

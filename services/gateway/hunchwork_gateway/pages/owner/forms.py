@@ -9,7 +9,8 @@ import msgspec
 from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import FieldInfo, fields
 
-from hunchwork_gateway.language import _, parse_number, typed
+from hunchwork_gateway.language import _, typed
+from hunchwork_gateway.pages.browser import typed_number
 from hunchwork_gateway.pages.owner.labels import LABELS, Label
 from hunchwork_shared.errors import Invalid
 
@@ -101,7 +102,7 @@ class Control:
             case "tick":
                 return bool(self.text)
             case "number":
-                return parse_number(self.text)
+                return typed_number(self.text)
             case "lines":
                 return [line.strip() for line in self.text.splitlines() if line.strip()]
             case "datetime-local":

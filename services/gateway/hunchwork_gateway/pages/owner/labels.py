@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hunchwork_gateway.language import LANGUAGES
 from hunchwork_gateway.ownership.administration import NewStudy
-from hunchwork_gateway.pages.wording import TYPE_NAMES
+from hunchwork_gateway.wording import TYPE_NAMES
 from hunchwork_shared.errors import Phrase
 from hunchwork_shared.examples import Example
 from hunchwork_shared.model_settings import ModelSettings
