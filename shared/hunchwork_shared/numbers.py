@@ -50,6 +50,16 @@ def ambiguity(text: str, with_point: float, with_comma: float) -> str:
     return f"{text.strip()!r} could mean {high:.15g} or {low:.15g}"
 
 
+def ambiguous(text: str, with_point: float, with_comma: float) -> Invalid:
+    low, high = sorted((with_point, with_comma), key=abs)
+    return Invalid(
+        "{text!r} could mean {high:.15g} or {low:.15g}. Type the one that you mean.",
+        text=text.strip(),
+        high=high,
+        low=low,
+    )
+
+
 def parse_number(text: str) -> float:
     """The number that a person typed, or Invalid with the cause.
 
@@ -66,13 +76,7 @@ def parse_number(text: str) -> float:
             "{text!r} is not a number. Type digits only, such as 12 or 3.5.", text=text.strip()[:40]
         )
     if with_comma not in (None, with_point) and "," in text.translate(_LOOKALIKES):
-        low, high = sorted((with_point, with_comma or 0), key=abs)
-        raise Invalid(
-            "{text!r} could mean {high:.15g} or {low:.15g}. Type the one that you mean.",
-            text=text.strip(),
-            high=high,
-            low=low,
-        )
+        raise ambiguous(text, with_point, with_comma or 0)
     return with_point
 
 

@@ -95,6 +95,10 @@ async def test_nobody_is_offered_to_change_an_answer_to_a_retired_question(site)
         ("es-MX,es;q=0.9", "1,200", None),
         ("es-MX,es;q=0.9", "1,200.5", 1200.5),
         ("es-AR,es-MX;q=0.9", "3.500", 3500),
+        ("en-US,en;q=0.9", "1,200", 1200),
+        ("en-GB", "1.200", 1.2),
+        ("de-DE,en;q=0.5", "1,200", 1.2),
+        ("de-DE,en;q=0.5", "1.200", None),
         ("es-QQ", "3.500", 3500),
     ],
 )

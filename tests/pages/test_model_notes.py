@@ -61,3 +61,13 @@ async def test_a_fitted_note_is_in_spanish_on_the_dashboard(blank_site):
     page = await owner.get("/s/bmi/owner/dashboard", headers={"Accept-Language": "es"})
     assert "Resultados muy alejados de todos los demás: 1." in page.text
     assert 'lang="en"' not in page.text
+
+
+async def test_a_note_about_one_person_is_for_the_owner_alone(blank_site):
+    site = await blank_site.serve(STUDY.replace("max = 80", "max = 8000"))
+    await site.replica.append([*person("typo", 7000, cooking=3), *crowd(30)])
+    await site.step(INGEST, MODELER)
+    assert any(
+        "1 outcome far beyond" in note for note in site.gateway.result(site.study, for_owner=True).notes
+    )
+    assert site.gateway.result(site.study).notes == []

@@ -1,5 +1,7 @@
 """One cycle of a live study, and what is published of it."""
 
+import re
+
 import numpy as np
 from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
@@ -13,6 +15,7 @@ from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import ModelFitted
 from hunchwork_shared.model_settings import ModelSettings
+from hunchwork_shared.release import FEWEST_PEOPLE
 from hunchwork_shared.results import Labels, Result
 from hunchwork_shared.service import Owed
 from hunchwork_shared.snapshots import BUCKETS, Model, bucket_of
@@ -20,6 +23,7 @@ from hunchwork_shared.snapshots import BUCKETS, Model, bucket_of
 # A prediction from fewer people, or a range of fewer, would come close to showing someone's outcome.
 FEWEST_FOR_PREDICTION = 5
 FEWEST_FOR_RANGE = 10
+_ABOUT_A_FEW = re.compile(rf"(Found|Treated as blank:) [1-{FEWEST_PEOPLE - 1}] ")
 
 PublicPart = tuple[Result, list[AdditiveModel | None]]
 _public_parts: dict[str, tuple[str, PublicPart]] = {}
@@ -109,8 +113,8 @@ def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | N
 def _without_individuals(result: Result, labels: Floats) -> Result:
     """In a survey an example is a person."""
     questions = [each for each in result.pruned if each.kind == "question"]
-    notes = result.notes
-    if people := len(result.pruned) - len(questions):
+    notes = [note for note in result.notes if not _ABOUT_A_FEW.match(note)]
+    if (people := len(result.pruned) - len(questions)) >= FEWEST_PEOPLE:
         notes = [
             *notes,
             f"The fit does better without {people:,} of the people, who still count in its score.",

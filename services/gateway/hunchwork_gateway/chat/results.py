@@ -19,6 +19,7 @@ def results_text(turn: Turn) -> str:
     predicted = outcome_text(own.value, study.rules.outcome, predicted=True) if own else None
     return paragraphs(
         _verdict(study, result),
+        _("AI agents are among the participants.") if result.has_agents else None,
         lines(_("Hunches that hold (association, not cause):"), *holding) if holding else None,
         *(_estimate(study, each) for each in result.predictions[:MOST_LISTED]),
         predicted and _("From your answers alone, the model predicts {value} for you.", value=predicted),

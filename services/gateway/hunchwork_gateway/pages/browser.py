@@ -7,15 +7,16 @@ from urllib.parse import parse_qsl
 from fastapi import Request, Response
 
 from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.language import parse_number
+from hunchwork_gateway.language import parse_number, typed
 from hunchwork_gateway.pages.rendering import STUDY, redirect
-from hunchwork_gateway.pages.visits import NO_TOKEN, embedding, region_writes_point
+from hunchwork_gateway.pages.visits import NO_TOKEN, browsers_decimal_mark, embedding
 from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.web import MAX_BODY_BYTES, gateway_of, read_body, refuse_other_sites
 from hunchwork_shared import numbers
 from hunchwork_shared.errors import Invalid
 
 Role = Literal["participant", "owner", "administrator"]
+MARKS: tuple[numbers.DecimalMark, ...] = (".", ",")
 COOKIE_LIFE_S = 400 * 86_400  # the most that browsers allow
 
 
@@ -26,7 +27,19 @@ async def read_form(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, 
 
 
 def typed_number(text: str) -> float:
-    return numbers.parse_number(text) if region_writes_point() else parse_number(text)
+    """Where the text could mean two numbers, the browser's locale decides.
+
+    But if the page writes the other decimal mark, that mark may be its own, filled in: then it is refused.
+    """
+    mark, with_point, with_comma = (
+        browsers_decimal_mark(),
+        *(numbers.read_number(text, each) for each in MARKS),
+    )
+    if mark not in MARKS or with_point is None or with_comma is None or with_point == with_comma:
+        return parse_number(text)
+    if mark not in text and mark not in typed(0.5):
+        raise numbers.ambiguous(text, with_point, with_comma)
+    return with_point if mark == "." else with_comma
 
 
 def number_in(form: dict[str, str], name: str, label: str | None = None) -> float | None:

@@ -29,16 +29,13 @@ embedding: ContextVar[Embedding | None] = ContextVar("embedding", default=None)
 accepted_languages = ContextVar("accepted_languages", default="")
 
 
-def region_writes_point() -> bool:
-    """Whether the browser asks for the page's language as written where the decimal mark is a point.
-
-    Spain writes 1.200,5 and Mexico 1,200.5.
-    """
-    tag = re.search(rf"\b{language.current()}-(?:[A-Za-z]{{2}}|\d{{3}})\b", accepted_languages.get())
+def browsers_decimal_mark() -> str | None:
+    """That of the browser's first locale, whatever the page's language: Spain writes 1,5 and Mexico 1.5."""
+    tag = re.match(r"[A-Za-z]{2,3}(?:-(?:[A-Za-z]{2}|\d{3})\b)?", accepted_languages.get())
     try:
-        return tag is not None and get_decimal_symbol(Locale.parse(tag[0], sep="-")) == "."
-    except UnknownLocaleError:
-        return False
+        return get_decimal_symbol(Locale.parse(tag[0], sep="-")) if tag else None
+    except (UnknownLocaleError, ValueError):
+        return None
 
 
 class Visits:
