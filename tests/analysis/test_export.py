@@ -218,7 +218,7 @@ def test_nothing_is_overwritten_or_left_half_written(survey, log_file, monkeypat
     monkeypatch.setattr(spreadsheets, "XLSX_ROWS", 10)
     assert "Choose CSV" in run("export", source, "--format", "xlsx", exit_code=1)
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    assert "pip install 'hunchwork[stats]'" in run("export", source, "--format", "sav", exit_code=1)
+    assert "pip install '.[stats]'" in run("export", source, "--format", "sav", exit_code=1)
     assert sorted(each.name for each in Path().iterdir()) == ["bmi.codebook.csv", "log.jsonl"]
     assert Path("bmi.codebook.csv").read_text() == "mine"
 

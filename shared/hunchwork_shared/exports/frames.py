@@ -32,7 +32,7 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise Invalid(f"This needs {error.name}. Install it with: pip install 'hunchwork[{extra}]'") from None
+        raise Invalid(f"This needs {error.name}. In a checkout, run: pip install '.[{extra}]'") from None
 
 
 def identifier(name: str) -> str:
