@@ -29,7 +29,7 @@ def test_every_client_uses_tls_and_its_password(tmp_path):
     login = 'org.apache.kafka.common.security.plain.PlainLoginModule required user_study="right";'
     settings = BROKER_SETTINGS | {
         "listeners": listeners,
-        "controller.quorum.voters": f"1@{LOOPBACK}:{controller}",
+        "controller.quorum.voters": f"0@{LOOPBACK}:{controller}",
         "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT",
         "sasl.enabled.mechanisms": "PLAIN",
         "listener.name.sasl_ssl.plain.sasl.jaas.config": login,
@@ -73,6 +73,8 @@ def test_every_client_uses_tls_and_its_password(tmp_path):
         deployment.settings |= good
         deployment.start(STUDY).join(25)
         eventually(lambda: deployment.model()["examples"] == 1)
+        deployment.processes["gateway"].terminate()
+        assert deployment.processes["gateway"].wait(60) == 0
 
         for fault in ({"KAFKA_PASSWORD": "mistaken"}, {"KAFKA_CA_FILE": ""}):
             deployment.settings |= good | fault

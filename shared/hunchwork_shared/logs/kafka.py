@@ -13,7 +13,7 @@ from aiokafka.errors import KafkaError
 from hunchwork_shared.errors import Invalid, Unavailable
 from hunchwork_shared.events import FORMAT
 from hunchwork_shared.logs import Batch
-from hunchwork_shared.logs.kafka_security import KafkaSecurity
+from hunchwork_shared.logs.kafka_security import KafkaSecurity, hang_up
 from hunchwork_shared.logs.kafka_topic import prepare_topic
 
 OPEN_TIMEOUT_S = 30
@@ -143,7 +143,7 @@ class KafkaLog:
                         if end > start:
                             yield _Fetched(assigned.partition, start, end, fetched.get(assigned, ()))
         finally:
-            await consumer.stop()
+            await hang_up(consumer.stop())
 
     async def open(self, create: bool) -> None:
         with self._reporting_faults():
@@ -172,7 +172,7 @@ class KafkaLog:
     async def close(self) -> None:
         if self._producer:
             self._drop_producer(self._producer)
-        await asyncio.gather(self._offsets.stop(), *self._closing)
+        await asyncio.gather(hang_up(self._offsets.stop()), *self._closing)
 
     @contextmanager
     def _reporting_faults(self) -> Iterator[None]:
@@ -193,7 +193,7 @@ async def _stop_producer(producer: AIOKafkaProducer) -> None:
     for close in (producer.stop, producer._sender.close):
         with suppress(TimeoutError, KafkaError):
             await asyncio.wait_for(close(), CLOSE_TIMEOUT_S)
-    await producer.client.close()
+    await hang_up(producer.client.close())
 
 
 @asynccontextmanager

@@ -1,13 +1,17 @@
 """TLS and SASL for every Kafka client. They come from the environment, to keep a password out of `ps`."""
 
+import asyncio
 import os
 import ssl
+from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from hunchwork_shared.errors import Invalid
 
 MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
+FAREWELL_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -47,3 +51,9 @@ class KafkaSecurity:
             "sasl_plain_username": self.username,
             "sasl_plain_password": self.password,
         }
+
+
+async def hang_up(closing: Awaitable[None]) -> None:
+    """Close a client. Over TLS that waits 30 seconds for a farewell which Kafka does not always send."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(closing, FAREWELL_S)

@@ -8,6 +8,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import NoError, TopicAlreadyExistsError, for_code
 
 from hunchwork_shared.errors import Invalid, NotFound
+from hunchwork_shared.logs.kafka_security import hang_up
 
 PARTITIONS = 12
 REPLICAS = 3
@@ -31,7 +32,7 @@ async def prepare_topic(connection: dict[str, Any], topic: str, create: bool = T
         (described,) = await admin.describe_topics([topic])
         (response,) = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
     finally:
-        await admin.close()
+        await hang_up(admin.close())
     error_code, message, _, _, entries = response.resources[0]
     if error_code:
         raise for_code(error_code)(message)
