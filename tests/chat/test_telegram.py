@@ -31,18 +31,23 @@ async def http():
 
 
 @pytest.fixture
-def launch(world, telegram, http):
+async def launch(world, telegram, http):
     """Start a bot on a gateway that knows only what is in the log."""
+    bots = []
 
     async def launch(webhook_base=None):
         gateway = world.new_gateway()
         await gateway.replica.catch_up()
         bot = Bot(gateway, BotApi(http, telegram.url, TOKEN), webhook_base)
         bot.task = world.start(bot.run())
+        bots.append(bot)
         await until(lambda: bot.username)
         return bot
 
-    return launch
+    yield launch
+    # Before their HTTP client is closed under them.
+    for bot in bots:
+        await kill(bot)
 
 
 async def kill(bot):
