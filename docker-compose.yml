@@ -55,6 +55,7 @@ services:
   kafka:
     image: apache/kafka:4.4.0
     environment:
+      CLUSTER_ID: aHVuY2h3b3JrLWV2ZW50cw
       KAFKA_NODE_ID: "1"
       KAFKA_PROCESS_ROLES: broker,controller
       KAFKA_LISTENERS: PLAINTEXT://:9092,CONTROLLER://localhost:9093
@@ -68,10 +69,9 @@ services:
     networks: [inside]
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "localhost:9092"]
-      interval: 20s
+      interval: 10s
       timeout: 15s
       start_period: 2m
-      start_interval: 3s
     restart: unless-stopped
 
   redis:

@@ -76,6 +76,7 @@ def test_the_services_run_report_and_stop_as_compose_starts_them(tmp_path, kafka
             assert deployment.http.get(f"{deployment.url}/metrics").status_code == 404
 
         eventually(lambda: "Redis cannot be used" in deployment.output("ingest"))
+        eventually(lambda: metric("ingest", 'hunchwork_snapshot_age_seconds{service="ingest"}') > 1)
         for process in deployment.processes.values():
             process.send_signal(signal.SIGTERM)
         assert {process.wait(60) for process in deployment.processes.values()} == {0}

@@ -52,6 +52,7 @@ class Worker:
         self._service, self._replica, self._store, self._owns = service, replica, store, owns
         self._progress: dict[str, Progress] = {}
         self._stepped = asyncio.Event()
+        self._store_down_since_s: float | None = None
 
     async def run(self) -> None:
         # Apart, so that decisions go on while the store is down, and small studies during a large one's fit.
@@ -61,9 +62,10 @@ class Worker:
             tasks.create_task(self._keep_publishing())
 
     def snapshot_age_s(self) -> float:
-        """How long the stalest of its studies has been waiting for a step."""
+        """How long the stalest of its studies has been waiting for a step, or for the store."""
+        waits = [self._store_down_since_s, *(each.behind_since_s for each in self._progress.values())]
         now_s = time.monotonic()
-        return max((now_s - (each.behind_since_s or now_s) for each in self._progress.values()), default=0.0)
+        return max(now_s - (since_s or now_s) for since_s in waits)
 
     async def _keep_stepping(self, large_studies: bool) -> None:
         with closing(JobProcess()) as jobs:
@@ -126,7 +128,9 @@ class Worker:
             metrics.SNAPSHOT_AGE.labels(self._service.name).set(self.snapshot_age_s())
             try:
                 await self._publish()
+                self._store_down_since_s = None
             except Unavailable as error:
+                self._store_down_since_s = self._store_down_since_s or time.monotonic()
                 logger.warning("%s", error)
                 await asyncio.sleep(AUDIT_S)
             await wait_at_most(AUDIT_S, self._stepped)
