@@ -6,7 +6,7 @@ import secrets
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import httpx
 
@@ -35,11 +35,13 @@ class Deployment:
         if kafka:
             self.settings |= {"KAFKA": kafka, "REDIS": redis, "TOPIC": f"test-{secrets.token_hex(4)}"}
         self.processes, self.port, self.files = {}, 0, ["study.toml"]
+        self._clients = ExitStack()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
+        self._clients.close()
         for name in list(self.processes):
             self.kill(name)
         for log in self.folder.glob("*.log"):
@@ -89,6 +91,7 @@ class Deployment:
         )
         self.page, self.api = f"{self.url}/s/{study}", f"{self.url}/api/v1/studies/{study}"
         self.http = httpx.Client(base_url=self.api, trust_env=False, timeout=30)
+        self._clients.callback(self.http.close)
         self.owner = Caller(self.http, token)
 
     def spawn(self, name, *command):

@@ -67,7 +67,8 @@ ODD_VALUES = st.lists(st.sampled_from([0, 1, 2, 3, 0.1, -7.5, 1e-9, 1e15, np.nan
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.integers(0, 45), ODD_VALUES, ODD_VALUES, st.integers(0, 3), st.booleans(), st.integers(0, 99))
-@pytest.mark.filterwarnings("error")
+# A ResourceWarning comes from whichever earlier test's garbage happens to be collected now.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_any_table_gives_a_result_in_plain_numbers(examples, labels, values, per_cell, live, seed):
     rng = np.random.default_rng(seed)
     cells = rng.choice(values, (examples, 4)).astype(float)
