@@ -82,7 +82,7 @@ class Survey:
         for n in range(self.questions - self.proposed, self.questions):
             question = Question(id=f"q{n}", text=f"How true is hunch {n}?", type=TYPES[n % len(TYPES)])
             yield person.proposes(question, float(answers.pop(n, value_for(n, rng))))
-            yield Author(self.id, OWNER, person.time_ms).accepts("screening", question)
+            yield Author(self.id, OWNER, person.time_ms).accepts("review", question)
 
 
 @dataclass(frozen=True)
