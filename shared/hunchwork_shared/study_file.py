@@ -60,7 +60,7 @@ def parse_study(text: str) -> StudyFile:
     except RecursionError:
         raise Invalid("not valid TOML: it is nested too deeply") from None
     except msgspec.ValidationError as error:
-        raise Invalid(explain(error)) from None
+        raise Invalid(explain(error, StudyFile)) from None
     return completed(study)
 
 

@@ -1,8 +1,9 @@
 """msgspec's complaints, reworded for someone who wrote a study file or a request."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from msgspec import MsgspecError
+from msgspec import MsgspecError, inspect
 
 STUDY_ID = r"^[a-z0-9][a-z0-9_-]{0,39}$(?!\n)"
 FIELD_ID = r"^[a-z][a-z0-9_]{0,31}$(?!\n)"
@@ -19,11 +20,12 @@ _IN_WORDS = {
     PARAMETER: "up to 40 letters, digits and `_`",
     LANGUAGE: "a language code such as `en`",
 }
+_UNKNOWN_VALUE = "Invalid enum value"
 _PLAINER = {
     **{f"`str` matching regex {pattern!r}": words for pattern, words in _IN_WORDS.items()},
     "Object contains unknown field": "unknown key",
     "Object missing required field": "missing key",
-    "Invalid enum value": "unknown value",
+    _UNKNOWN_VALUE: "unknown value",
     " | null": "",
     "`float`": "a number",
     "`int`": "a whole number",
@@ -37,10 +39,30 @@ _PLAINER = {
 }
 
 
-def explain(error: MsgspecError) -> str:
+def explain(error: MsgspecError, shape: object) -> str:
     """For example "questions[#2].min: expected a number, got text". Lists count from 1."""
     problem, _, path = str(error).partition(" - at `$")
+    is_unknown_value = problem.startswith(_UNKNOWN_VALUE)
     for jargon, plain in _PLAINER.items():
         problem = problem.replace(jargon, plain)
+    if is_unknown_value:
+        choices = _choices(inspect.type_info(shape), re.findall(r"\.(\w+)", path))
+        problem += f"; expected one of {', '.join(map(repr, dict.fromkeys(choices)))}"
     key = re.sub(r"\[(\d+)\]", lambda index: f"[#{int(index[1]) + 1}]", path.strip(".`"))
     return f"{key}: {problem}" if key else problem
+
+
+def _choices(shape: inspect.Type, keys: Sequence[str]) -> Iterator[object]:
+    """The values that are allowed at the end of these keys."""
+    match shape:
+        case inspect.LiteralType(values=values):
+            yield from values
+        case inspect.UnionType(types=members):
+            for member in members:
+                yield from _choices(member, keys)
+        case inspect.CollectionType(item_type=inner) | inspect.DictType(value_type=inner):
+            yield from _choices(inner, keys)
+        case inspect.StructType(fields=fields) if keys:
+            for field in fields:
+                if field.encode_name == keys[0]:
+                    yield from _choices(field.type, keys[1:])

@@ -38,6 +38,22 @@ def test_a_mistake_is_reported_with_its_key(tmp_path, text, old, new, named):
     assert named in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "choices"),
+    [
+        ('"survey"', '"poll"', {"'survey'", "'panel'"}),
+        ('"yes_no"', '"boolean"', {"'yes_no'", "'likert'", "'number'", "'choice'"}),
+        ('"likert"', '"likert"\nscale = 6', {"5", "7"}),
+        ("title =", 'joining = "anyone"\ntitle =', {"'open'", "'invitation'"}),
+        ("[outcome]", '[outcome]\nask = "never"', {"'first'", "'later'"}),
+    ],
+)
+def test_an_unknown_value_is_reported_with_the_choices(old, new, choices):
+    with pytest.raises(Invalid, match="unknown value") as error:
+        parse_study(STUDY.replace(old, new))
+    assert set(str(error.value).partition("; expected one of ")[2].split(", ")) == choices
+
+
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     path = tmp_path / "study.toml"
     path.write_text(STUDY, encoding="utf-8-sig", newline="\r\n")

@@ -41,7 +41,7 @@ def export_in(request: Request) -> Export:
     try:
         return msgspec.convert(dict(request.query_params), Export, strict=False)
     except msgspec.ValidationError as error:
-        raise Invalid(explain(error)) from None
+        raise Invalid(explain(error, Export)) from None
 
 
 async def download(owner: Ownership, export: Export) -> Download:

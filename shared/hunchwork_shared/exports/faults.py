@@ -18,6 +18,6 @@ def fault_of(record: bytes) -> str | None:
     try:
         return f"there is no format {msgspec.json.decode(record, type=AnyEvent).format}."
     except msgspec.ValidationError as error:
-        return f"the event is not valid ({tidy(explain(error))[:200]})."
+        return f"the event is not valid ({tidy(explain(error, AnyEvent))[:200]})."
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         return f"{str(error).rstrip('.')}. A log is UTF-8 text with one event on each line."

@@ -32,7 +32,7 @@ async def body(request: Request, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(await read_body(request), type=shape)
     except msgspec.ValidationError as error:
-        raise Invalid(f"{explain(error)}.") from None
+        raise Invalid(f"{explain(error, shape)}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise Invalid("The body is not valid JSON.") from None
 

@@ -27,7 +27,7 @@ def checked(document: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
-        problem = explain(error)
+        problem = explain(error, shape)
         plain = (sentence for end, sentence in _PLAINER.items() if problem.endswith(end))
         complaint = next(plain, f"{problem}.")
         raise Invalid(complaint) from None

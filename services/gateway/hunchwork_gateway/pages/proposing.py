@@ -131,7 +131,7 @@ def _checked(draft: Mapping[str, object], shape: type[Item]) -> Item:
         return msgspec.convert(draft, shape)
     except msgspec.ValidationError as error:
         raise Invalid(
-            "Please check your proposal: {problem}.", problem=explain(error).replace("`", "")
+            "Please check your proposal: {problem}.", problem=explain(error, shape).replace("`", "")
         ) from None
 
 

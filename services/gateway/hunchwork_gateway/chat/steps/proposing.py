@@ -162,4 +162,4 @@ def _checked(shape: type[Item], **fields: object) -> Item:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
-        raise Invalid("That will not do: {reason}.", reason=explain(error).replace("`", "")) from None
+        raise Invalid("That will not do: {reason}.", reason=explain(error, shape).replace("`", "")) from None
