@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from hunchwork.commands.init import template_text
 from hunchwork.demo.survey import FOLDER
+from hunchwork.templates import template_text
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from hunchwork.commands.init import TEMPLATE_NAMES, template_text
+from hunchwork.templates import TEMPLATE_NAMES, template_text
 from hunchwork_shared.authors import Author, now_ms
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import OWNER, Event

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from hunchwork.analysis import restoring
+from hunchwork.importing import backups
 from hunchwork.storage import open_replica, with_replica
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.rate_limits import RateLimits
@@ -82,7 +82,7 @@ def cut_off(path, storage, monkeypatch, after):
         return await real(log, partition, records)
 
     with monkeypatch.context() as patch:
-        patch.setattr(restoring, "RECORDS_PER_APPEND", 2)
+        patch.setattr(backups, "RECORDS_PER_APPEND", 2)
         patch.setattr(SqliteLog, "append", failing)
         assert "Import the backup again" in imported(path, storage, exit_code=1)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from hunchwork.cli import main
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from hunchwork_shared.study_file import StudyFile, parse_study
 from tests.end_to_end.deployment import Deployment
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from tests.end_to_end.crowd import SITTING, take_part
 from tests.end_to_end.deployment import eventually
 from tests.pages.chromium import click, press

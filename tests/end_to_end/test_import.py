@@ -1,10 +1,15 @@
 import random
 import re
+import secrets
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+import hunchwork
+from hunchwork_shared.authors import digest
+from hunchwork_shared.codec import encode
+from tests.analysis.logs import run
 from tests.end_to_end.deployment import eventually
 from tests.studies.builders import STUDY
 
@@ -87,3 +92,52 @@ def test_editing_an_erased_persons_row_does_not_bring_them_back(embedded):
     assert "0 new rows" in embedded.command(*IMPORT).stdout
     table.write_text(table.read_text().replace("0,3,1,2", "0,3,1,3", 1))
     assert "return after erasure" in embedded.command(*IMPORT).stderr
+
+
+OLD_SECRET, NEW_SECRET = "a" * 32, "b" * 32
+# What anyone could work out from a guess at the one row of `short_table`.
+GUESSED_ID = "pi" + digest(encode(["bmi", 0, [("", 25.0), ("dog", 1.0)]]))[:16]
+
+
+@pytest.fixture
+def short_table(tmp_path, monkeypatch):
+    """The command that imports it."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "people.csv").write_text("bmi,dog\n25,1\n")
+    (tmp_path / "study.toml").write_text(STUDY)
+    return ("import", "people.csv", "--study", "study.toml")
+
+
+def test_an_id_cannot_be_worked_out_from_the_row(short_table):
+    ids = {GUESSED_ID}
+    for folder in ("one", "other"):
+        run(*short_table, "--data", folder)
+        ids |= set(hunchwork.replay(folder).examples)
+    assert len(ids) == 3
+
+
+def test_a_row_is_known_again_under_a_rotated_secret_and_never_doubled_without_it(short_table):
+    run(*short_table, "--secret", OLD_SECRET)
+    assert "0 new rows" in run(*short_table, "--secret", f"{NEW_SECRET},{OLD_SECRET}")
+    assert "HUNCHWORK_SECRET" in run(*short_table, "--secret", NEW_SECRET, exit_code=1)
+    assert len(hunchwork.replay().examples) == 1
+
+
+def test_a_row_that_a_log_knows_by_its_bare_digest_is_not_added_again(short_table, tmp_path):
+    run(*short_table, "--data", "first")
+    run("export", "first", "--backup")
+    backup, (keyed_id,) = tmp_path / "bmi-backup.jsonl", hunchwork.replay("first").examples
+    backup.write_text(backup.read_text().replace(keyed_id, GUESSED_ID))
+    run("import", backup)
+    assert "0 new rows" in run(*short_table)
+    assert hunchwork.replay().examples == [GUESSED_ID]
+
+
+def test_on_kafka_without_a_secret_the_importer_keeps_one(short_table, kafka, tmp_path):
+    topic = f"test-{secrets.token_hex(4)}"
+    on_kafka = (*short_table, "--kafka", kafka, "--topic", topic)
+    assert "Set HUNCHWORK_SECRET" in run(*on_kafka, "--data", "people.csv/data", exit_code=1)
+    assert "1 new rows" in run(*on_kafka)
+    assert "0 new rows" in run(*on_kafka)
+    assert hunchwork.replay(kafka=kafka, topic=topic).examples != [GUESSED_ID]
+    assert [each.name for each in (tmp_path / "hunchwork-data").iterdir()] == ["secret"]

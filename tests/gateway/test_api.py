@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_moderation.service import MODERATION

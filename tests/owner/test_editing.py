@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from msgspec.structs import fields
 
-from hunchwork.commands.init import TEMPLATE_NAMES, template_text
+from hunchwork.templates import TEMPLATE_NAMES, template_text
 from hunchwork_gateway import pages
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.owner.labels import LABELS

@@ -7,7 +7,7 @@ from threading import Thread
 
 from playwright.sync_api import expect
 
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_moderation.service import MODERATION

@@ -1,7 +1,7 @@
 import pytest
 
-from hunchwork.example_import import example_events
-from hunchwork.table_import import read_for_study
+from hunchwork.importing.examples import example_events
+from hunchwork.importing.tables import TableFile, read_for_study
 from hunchwork_shared.errors import Conflict
 from hunchwork_shared.events import OWNER
 from tests.panel.builders import PanelHistory
@@ -19,7 +19,7 @@ def load(history, tmp_path):
     def load(*rows):
         path, study = tmp_path / "known.csv", history.study
         path.write_text("\n".join(["description,price,miles", *rows]))
-        history.add(*example_events(path, study, read_for_study(path, study, None, None)))
+        history.add(*example_events(path, study, read_for_study(TableFile(path), study)))
         return [label for each, label in study.labels.items() if not study.panel.rows[each].retired]
 
     return load
@@ -38,3 +38,19 @@ def test_a_corrected_row_is_neither_ignored_nor_counted_twice(history, load, cor
         load(corrected, "Coupe,500,30")
     history.add(history.author(OWNER).retires_example(next(iter(history.study.labels)), 0, "removed"))
     assert load(corrected, "Coupe,500,30") == [500, label]
+
+
+@pytest.mark.parametrize(
+    ("table", "notes"),
+    [
+        ("Description,price,miles\nVan,900,10\nCoupe,500,30", []),
+        (
+            "description,price,miles,source\nVan,900,10,press\nCoupe,500,30,memory\nBus,700,20,press",
+            ["Left out, since nobody votes on an imported example: 'source'."],
+        ),
+    ],
+)
+def test_the_notes_name_only_what_is_left_out(history, tmp_path, table, notes):
+    (path := tmp_path / "known.csv").write_text(table)
+    read = read_for_study(TableFile(path), history.study)
+    assert (read.columns, read.notes) == (["miles"], notes)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.formula import parse_formula
 from hunchwork_shared.study_file import parse_study

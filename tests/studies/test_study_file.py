@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from hunchwork.cli import main
-from hunchwork.commands.init import template_text
+from hunchwork.templates import template_text
 from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.study_file import parse_study, read_study_file
 from tests.studies.builders import STUDY, History

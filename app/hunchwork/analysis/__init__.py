@@ -1,1 +1,1 @@
-"""What an analyst does with a log: replay it, check what was published, and move it."""
+"""What an analyst does with a log: replay it, and check what was published."""

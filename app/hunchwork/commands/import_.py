@@ -1,6 +1,5 @@
 """`hunchwork import`."""
 
-import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from hunchwork.commands.options import A_FILE, with_storage
 from hunchwork.settings import Storage
 
 if TYPE_CHECKING:
-    from hunchwork_shared.tables.wide import WideTable
+    from hunchwork.importing.tables import Imported
 
 LISTED_CELLS = 100
 
@@ -37,48 +36,29 @@ def import_(
     In a survey a table's row is a participant. In a panel it is an example, with a description.
     The study may be running. Importing the same file again changes nothing.
     """
-    from hunchwork.analysis.restoring import is_log
-    from hunchwork.example_import import example_events
-    from hunchwork.storage import with_replica
-    from hunchwork.studies import find_study
-    from hunchwork.table_import import import_participants, read_for_study
-    from hunchwork_shared.replica import Replica
+    import asyncio
 
-    async def load(replica: Replica) -> None:
-        draft, definition = find_study(replica, study)
-        table = read_for_study(file, draft, outcome, codebook, sheet)
-        rows_before = len(draft.panel.rows if draft.rules.kind == "panel" else draft.participants)
-        if draft.rules.kind == "panel":
-            await replica.append([*definition, *example_events(file, draft, table, sheet)])
-        else:
-            await import_participants(replica, draft, definition, table, add)
-        after = replica.studies.get(draft.id)
-        rows = len(after.panel.rows if draft.rules.kind == "panel" else after.participants)
-        click.echo(
-            f"Imported {rows - rows_before:,} new rows into '{after.id}', which now has "
-            f"{len(after.labels):,} outcomes and {len(after.open_columns()):,} questions."
-        )
-        _report(table)
+    from hunchwork.importing import backups
+    from hunchwork.importing.tables import TableFile, import_table
 
-    if not is_log(file):
-        with_replica(storage, load)
-    elif outcome or codebook or sheet or add:
+    if not backups.is_log(file):
+        _report(asyncio.run(import_table(TableFile(file, outcome, codebook, sheet), study, add, storage)))
+        return
+    if outcome or codebook or sheet or add:
         raise click.UsageError("--outcome, --codebook, --sheet and --add are for a table, and this is a log.")
-    else:
-        _import_backup(file, study, storage)
-
-
-def _import_backup(file: Path, study_id: str | None, storage: Storage) -> None:
-    from hunchwork.analysis.restoring import read_backup, restore, warnings_about
-
-    backup = read_backup(file, study_id)
-    added = asyncio.run(restore(backup.history, storage))
+    backup = backups.read_backup(file, study)
+    added = asyncio.run(backups.restore(backup.history, storage))
     click.echo(f"Imported {added:,} new events into '{backup.study.id}'.")
-    for warning in warnings_about(backup, storage):
+    for warning in backups.warnings_about(backup, storage):
         click.echo(warning)
 
 
-def _report(table: "WideTable") -> None:
+def _report(imported: "Imported") -> None:
+    study, table, new_rows = imported
+    click.echo(
+        f"Imported {new_rows:,} new rows into '{study.id}', which now has "
+        f"{len(study.labels):,} outcomes and {len(study.open_columns()):,} questions."
+    )
     for note in table.notes:
         click.echo(note)
     if table.set_aside:

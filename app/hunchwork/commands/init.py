@@ -1,13 +1,10 @@
 """`hunchwork init`."""
 
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from string import Template
 
 import click
 
-TEMPLATES = Path(__file__).parent.parent / "templates"
-TEMPLATE_NAMES = sorted(path.stem for path in TEMPLATES.glob("*.toml"))
+from hunchwork.templates import TEMPLATE_NAMES, template_text
 
 
 @click.command()
@@ -26,10 +23,3 @@ def init(path: Path, template: str) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     click.echo(f"Wrote {path}. Edit it, then run: hunchwork serve {path}")
-
-
-def template_text(name: str) -> str:
-    this_month = datetime.now(UTC).date().replace(day=1)
-    return Template((TEMPLATES / f"{name}.toml").read_text(encoding="utf-8")).safe_substitute(
-        a_year_ago=this_month.replace(year=this_month.year - 1), last_month=this_month - timedelta(days=1)
-    )

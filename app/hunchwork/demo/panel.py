@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hunchwork.commands.init import template_text
 from hunchwork.demo.caller import Caller, connect
+from hunchwork.templates import template_text
 from hunchwork_shared.examples import Example
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import StudyFile, parse_study

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from hunchwork.commands.init import template_text
 from hunchwork.demo.caller import Caller, connect
+from hunchwork.templates import template_text
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import StudyFile, parse_study

@@ -9,7 +9,8 @@ import numpy as np
 from hunchwork_shared.questions import Question
 from hunchwork_shared.tables.codebook import read_codebook
 from hunchwork_shared.tables.columns import ColumnReader, SetAside
-from hunchwork_shared.tables.grid import Column, Floats, naming, read_grid
+from hunchwork_shared.tables.grid import Column, Floats, Grid, naming, read_grid
+from hunchwork_shared.tables.words import key
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class WideTable:
     values: Floats
     set_aside: list[SetAside]
     notes: list[str]
+    # Every column as text, also those that are no question.
+    grid: Grid
 
 
 def read_wide(
@@ -34,18 +37,22 @@ def read_wide(
     *,
     outcome_bounds: tuple[float | None, float | None] = (None, None),
     sheet: str | None = None,
+    not_questions: Sequence[str] = (),
 ) -> WideTable:
     """Read a table whose outcome column has the given name, or the first of the names that it has.
 
     Known questions are matched to columns by id or by text, and overrule the codebook.
+    The columns named in `not_questions` are left to the caller, without a note.
     """
     names = [outcome] if isinstance(outcome, str) else outcome
     entries = read_codebook(codebook) if codebook else []
+    entries = [entry for entry in entries if key(entry.name) not in not_questions]
     with naming(path):
         grid = read_grid(path, names, sheet=sheet, subheadings=True, footers=True)
         outcome_column = grid.find(names)
         assert outcome_column is not None
-        others = _named_apart([column for column in grid.columns if column is not outcome_column], grid.notes)
+        others = [each for each in grid.columns if each is not outcome_column]
+        others = _named_apart([each for each in others if key(each.name) not in not_questions], grid.notes)
         reader = ColumnReader(grid, outcome_column, others, entries, known)
         labels = reader.read_outcome(outcome_bounds)
         questions = reader.read_questions()
@@ -63,6 +70,7 @@ def read_wide(
         values=values,
         set_aside=reader.set_aside,
         notes=reader.notes,
+        grid=grid,
     )
 
 

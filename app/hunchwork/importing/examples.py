@@ -10,30 +10,27 @@ from hunchwork_shared.events import OWNER, Event
 from hunchwork_shared.examples import MAX_DESCRIPTION_LENGTH, Example
 from hunchwork_shared.questions import plain
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables.grid import naming, read_grid
-from hunchwork_shared.tables.wide import WideTable
+from hunchwork_shared.tables import WideTable
+from hunchwork_shared.tables.grid import naming
 
-TEXT_COLUMNS = ("description", "evidence", "source")
+# These serve those who vote on a label, and an imported example is not voted on.
+FOR_VOTERS = ("evidence", "source")
+TEXT_COLUMNS = ("description", *FOR_VOTERS)
 # As an export marks the rows that have no label.
 NOT_LABELLED = ("target", "retired")
 
 
-def example_events(path: Path, study: Study, table: WideTable, sheet: str | None = None) -> list[Event]:
+def example_events(path: Path, study: Study, table: WideTable) -> list[Event]:
     """An example is named by all that its row says, so importing it again changes nothing."""
     if study.panel.ending:
         raise Conflict("The study has finished. Nothing was imported.")
     owner = Author(study.id, OWNER, now_ms())
-    questions = {
-        at: each for at, each in enumerate(table.questions) if plain(table.columns[at]) not in TEXT_COLUMNS
-    }
     events: list[Event] = [
-        owner.defines_question(0, each, "import")
-        for each in questions.values()
-        if each.id not in study.columns
+        owner.defines_question(0, each, "import") for each in table.questions if each.id not in study.columns
     ]
     rows: dict[str, tuple[int, Example, float, dict[str, float]]] = {}
     for (line, description, status), label, values in zip(
-        _descriptions(path, table, sheet), table.outcomes.tolist(), table.values.tolist(), strict=True
+        _descriptions(path, table), table.outcomes.tolist(), table.values.tolist(), strict=True
     ):
         if math.isnan(label) and (not description or status in NOT_LABELLED):
             continue
@@ -43,7 +40,9 @@ def example_events(path: Path, study: Study, table: WideTable, sheet: str | None
                 f"up to {MAX_DESCRIPTION_LENGTH:,} characters. Targets go in the study file. "
                 "Nothing was imported."
             )
-        answers = {each.id: values[at] for at, each in questions.items() if not math.isnan(values[at])}
+        answers = {
+            each.id: values[at] for at, each in enumerate(table.questions) if not math.isnan(values[at])
+        }
         example_id = "e" + digest(encode([plain(description), label, sorted(answers.items())]))[:15]
         rows.setdefault(example_id, (line, Example(id=example_id, description=description), label, answers))
     replaced = {
@@ -64,16 +63,16 @@ def example_events(path: Path, study: Study, table: WideTable, sheet: str | None
     return events
 
 
-def _descriptions(path: Path, table: WideTable, sheet: str | None) -> list[tuple[int, str, str]]:
+def _descriptions(path: Path, table: WideTable) -> list[tuple[int, str, str]]:
     """Each row's line, description and status."""
+    grid = table.grid
     with naming(path):
-        grid = read_grid(path, [table.outcome], sheet=sheet, subheadings=True, footers=True)
         column = grid.find(["description"])
         if column is None:
             raise Invalid("A panel's examples need a column named description. Nothing was imported.")
+        status = grid.find(["status"])
     texts, statuses = (
-        dict(zip(each.rows.tolist(), each.texts(), strict=True)) if each else {}
-        for each in (column, grid.find(["status"]))
+        dict(zip(each.rows.tolist(), each.texts(), strict=True)) if each else {} for each in (column, status)
     )
     return [
         (line, texts.get(row, "").strip(), statuses.get(row, ""))

@@ -1,0 +1,1 @@
+"""What `hunchwork import` adds to a log: a survey's participants, a panel's examples, or a backup."""
