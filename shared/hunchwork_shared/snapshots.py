@@ -86,6 +86,8 @@ class Counts(Snapshot, frozen=True, kw_only=True):
     # In a panel, the answers in each cell, by example and question.
     cells: dict[str, dict[str, list[float]]] = {}
     coverage: Coverage | None = None
+    # In a survey, each group of participants whose answers are all the same, beyond chance.
+    lookalikes: list[list[str]] = []
 
 
 class Rulings(Snapshot, frozen=True, kw_only=True):

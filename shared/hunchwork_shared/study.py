@@ -12,6 +12,7 @@ from hunchwork_shared.panel import Panel
 from hunchwork_shared.questions import Question
 from hunchwork_shared.release import Release
 from hunchwork_shared.results import Verdict
+from hunchwork_shared.roster import Roster
 from hunchwork_shared.rules import Rules
 
 Status = Literal["pending", "held", "accepted", "rejected"]
@@ -67,6 +68,10 @@ class Participant:
     digests: list[str] = field(default_factory=list)
 
     @property
+    def is_automated(self) -> bool:
+        return self.simulated or self.agent is not None
+
+    @property
     def next_outcome_edit(self) -> int:
         return self.report.edit + 1 if self.report else 0
 
@@ -96,6 +101,7 @@ class Study:
 
     columns: dict[str, Column] = field(default_factory=dict)
     participants: dict[str, Participant] = field(default_factory=dict)
+    roster: Roster = field(default_factory=Roster)
     # Rows given out so far. An erased participant's row stays empty.
     rows: int = 0
     ledger: Ledger = field(default_factory=Ledger)
@@ -117,6 +123,8 @@ class Study:
 
     # By digest. A revoked credential stays as None, so that a repeated event cannot revive it.
     credentials: dict[str, events.CredentialIssued | None] = field(default_factory=dict)
+    # The digests of the invitations and moderators' links that still work, by holder and time of making.
+    grants: dict[tuple[str, int], set[str]] = field(default_factory=dict)
     # The latest of each, by participant, and where there are several by channel or transport.
     preferences: dict[str, events.PreferencesSet] = field(default_factory=dict)
     contacts: dict[tuple[str, events.Channel], events.ContactGiven] = field(default_factory=dict)

@@ -1,6 +1,11 @@
-import numpy as np
+import math
+from collections import defaultdict
 
-from hunchwork_gateway.ownership.lookalikes import identical_groups
+import numpy as np
+import pytest
+
+from hunchwork_ingest.lookalikes import identical_groups
+from hunchwork_ingest.service import INGEST
 from hunchwork_shared.authors import Author
 from hunchwork_shared.ledger import Cells
 from hunchwork_shared.matrix import current_matrix
@@ -21,7 +26,7 @@ def test_copied_answers_are_found_among_honest_ones():
     table[[40, 41, 250]] = table[7]
     table[100] = table[101]
     table[100, 3] = np.nan
-    assert identical_groups(cells_of(table)) == dict.fromkeys([7, 40, 41, 250], 7)
+    assert identical_groups(cells_of(table)) == [[7, 40, 41, 250]]
 
 
 def test_answers_that_match_by_chance_are_seldom_reported():
@@ -33,6 +38,27 @@ def test_answers_that_match_by_chance_are_seldom_reported():
     ]
     assert sum(len(np.unique(table, axis=0)) < len(table) for table in tables) > 150
     assert sum(bool(identical_groups(cells_of(table))) for table in tables) <= 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_groups_are_those_that_comparing_everyone_finds(seed):
+    random = np.random.default_rng(seed)
+    table = random.choice([-0.0, 0.0, 1.0, 2.5, np.nan], (400, 6), p=[0.3, 0.3, 0.2, 0.05, 0.15])
+    table[random.integers(400, size=100)] = table[random.integers(12, size=100)]
+    by_answers = defaultdict(list)
+    for row, values in enumerate(table):
+        by_answers[tuple((at, value) for at, value in enumerate(values) if value == value)].append(row)
+    by_answers.pop((), None)
+    people = sum(map(len, by_answers.values()))
+
+    def by_chance(answers, size):
+        p = math.prod(
+            np.sum(table[:, at] == value) / np.isfinite(table[:, at]).sum() for at, value in answers
+        )
+        return people * (people * p) ** (size - 1) / math.factorial(size - 1)
+
+    expected = [rows for answers, rows in by_answers.items() if by_chance(answers, len(rows)) < 0.01]
+    assert identical_groups(cells_of(table)) == expected != []
 
 
 async def crowd(site):
@@ -52,6 +78,7 @@ async def crowd(site):
         events += [person.replies(key, 0, float(value)) for key, value in answers.items()]
     events += [Author("bmi", "p9", 0).is_refused("cooking", days) for days in (8.0, 9.0, 10.0)]
     await site.replica.append(events)
+    await site.step(INGEST)
 
 
 async def test_a_coordinated_group_is_spotted_excluded_and_counted_again(site, signed_in):
@@ -90,6 +117,20 @@ async def test_a_coordinated_group_is_spotted_excluded_and_counted_again(site, s
     assert "no such participant" in problem(
         await owner.post("/owner/exclusions", json={"participants": ["p99"]})
     )
+
+
+async def test_an_excluded_lookalike_stays_in_their_group_and_an_erased_one_leaves_at_once(site):
+    await crowd(site)
+    owner = await site.owner()
+    await owner.post("/owner/exclusions", json={"participants": ["p60", "p9"]})
+    await site.step(INGEST)
+    await owner.delete("/owner/participants/p62")
+    ring = (await owner.get("/owner/participants?like=p61")).json()["items"]
+    assert [(each["id"], each["identical_to"], each["joined_with"]) for each in ring] == [
+        (f"p{number}", 4, 4) for number in (65, 64, 63, 61, 60)
+    ]
+    both = (await owner.get("/owner/participants?near=p61&show=excluded")).json()["items"]
+    assert [each["id"] for each in both] == ["p60"]
 
 
 async def test_recruits_are_listed_found_and_erased(blank_site, signed_in):

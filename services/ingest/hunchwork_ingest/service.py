@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hunchwork_ingest.dashboard import coverage
+from hunchwork_ingest.lookalikes import identical_groups
 from hunchwork_ingest.public import rare_levels, survey_figures
 from hunchwork_shared.ledger import Cells
 from hunchwork_shared.matrix import current_matrix, released_matrix
@@ -47,8 +48,15 @@ def step(study: Study, now_ms: int) -> Owed:
             questions=questions,
             coverage=coverage(study, cells),
             cells=_by_cell(study, cells) if study.rules.kind == "panel" else {},
+            lookalikes=_lookalikes(study, cells) if study.rules.kind == "survey" else [],
         )
     )
+
+
+def _lookalikes(study: Study, counted: Cells) -> list[list[str]]:
+    """The excluded stay in their groups, so that the owner can still see why they went."""
+    groups = identical_groups(study.ledger.cells() if study.excluded else counted)
+    return [[study.roster.in_row(row).id for row in group] for group in groups]
 
 
 def _by_cell(study: Study, cells: Cells) -> dict[str, dict[str, list[float]]]:

@@ -84,3 +84,4 @@ def admits_refusal(study: Study, event: ValueRefused) -> bool:
 
 def add_refusal(study: Study, event: ValueRefused) -> None:
     study.refused[event.id] = Refusal(event.actor, event.question)
+    study.roster.refusals[event.actor] += 1

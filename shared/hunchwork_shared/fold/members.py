@@ -5,6 +5,9 @@ from typing import Protocol
 
 from hunchwork_shared.errors import Conflict, Invalid, Phrase
 from hunchwork_shared.events import (
+    ANYONE,
+    INVITED,
+    MODERATOR,
     ChatStateSaved,
     ConsentRenewed,
     ContactGiven,
@@ -59,7 +62,7 @@ def admits_participant(study: Study, event: ParticipantJoined) -> bool:
 
 
 def add_participant(study: Study, event: ParticipantJoined) -> None:
-    study.participants[event.actor] = Participant(
+    participant = study.participants[event.actor] = Participant(
         event.actor,
         study.rows,
         event.via == "import",
@@ -68,6 +71,7 @@ def add_participant(study: Study, event: ParticipantJoined) -> None:
         event.consent,
         event.time_ms,
     )
+    study.roster.add(participant)
     study.rows += 1
     if study.rules.kind == "panel":
         study.panel.members[event.actor] = Member(event.actor)
@@ -79,7 +83,10 @@ def admits_consent(study: Study, event: ConsentRenewed) -> bool:
 
 
 def renew_consent(study: Study, event: ConsentRenewed) -> None:
-    study.participants[event.actor].consent = event.consent
+    participant = study.participants[event.actor]
+    study.roster.consents[participant.consent] -= 1
+    study.roster.consents[event.consent] += 1
+    participant.consent = event.consent
 
 
 def admits_credential(keyring: Keyring, event: CredentialIssued) -> bool:
@@ -90,8 +97,11 @@ def admits_credential(keyring: Keyring, event: CredentialIssued) -> bool:
 
 def add_credential(keyring: Keyring, event: CredentialIssued) -> None:
     keyring.credentials[event.digest] = event
-    if isinstance(keyring, Study) and (holder := keyring.participants.get(event.actor)):
-        holder.digests.append(event.digest)
+    if isinstance(keyring, Study):
+        if holder := keyring.participants.get(event.actor):
+            holder.digests.append(event.digest)
+        elif event.actor.startswith((INVITED, ANYONE, MODERATOR)):
+            keyring.grants.setdefault((event.actor, event.time_ms), set()).add(event.digest)
 
 
 def admits_revocation(keyring: Keyring, event: CredentialRevoked) -> bool:
@@ -99,7 +109,11 @@ def admits_revocation(keyring: Keyring, event: CredentialRevoked) -> bool:
 
 
 def revoke(keyring: Keyring, event: CredentialRevoked) -> None:
-    keyring.credentials[event.digest] = None
+    issued, keyring.credentials[event.digest] = keyring.credentials[event.digest], None
+    if isinstance(keyring, Study) and issued and (key := (issued.actor, issued.time_ms)) in keyring.grants:
+        keyring.grants[key].remove(event.digest)
+        if not keyring.grants[key]:
+            del keyring.grants[key]
 
 
 def admits_preferences(study: Study, event: PreferencesSet) -> bool:
@@ -122,6 +136,8 @@ def set_contact(study: Study, event: ContactGiven) -> None:
     study.contacts[event.actor, event.channel] = event
     if event.lookup:
         study.lookups[event.lookup] = event.actor
+    if event.channel == "recruitment" and bool(event.sealed) != bool(earlier and earlier.sealed):
+        (study.roster.recruited.append if event.sealed else study.roster.recruited.remove)(event.actor)
 
 
 def forget_lookup(study: Study, contact: ContactGiven) -> None:

@@ -113,6 +113,8 @@ def admits_rejection(study: Study, event: ProposalRejected) -> bool:
 
 def reject(study: Study, event: ProposalRejected) -> None:
     study.rulings[event.proposal] = Ruling("rejected", event.reasons, event.time_ms)
+    if proposal := study.proposals.get(event.proposal):
+        study.roster.rejections[proposal.actor] += 1
     if task := study.panel.tasks.get(event.proposal):
         study.panel.move(task, "passed")
 

@@ -53,6 +53,7 @@ def erase(study: Study, event: ParticipantErased) -> None:
             study.labels.pop(gone, None)
         study.release.drop_label(gone)
         study.excluded.discard(gone)
+        study.roster.remove(participant)
         _erase_tasks(study, gone)
         _erase_details(study, gone)
 

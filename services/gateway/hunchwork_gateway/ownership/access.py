@@ -8,15 +8,7 @@ from msgspec import Struct
 from hunchwork_gateway.ownership.roles import Ownership
 from hunchwork_shared.authors import Author, digest, new_token, now_ms
 from hunchwork_shared.errors import Invalid, NotFound
-from hunchwork_shared.events import (
-    ADMINISTRATOR,
-    ANYONE,
-    DEPLOYMENT,
-    INVITED,
-    MODERATOR,
-    OWNER,
-    CredentialIssued,
-)
+from hunchwork_shared.events import ADMINISTRATOR, ANYONE, DEPLOYMENT, INVITED, MODERATOR, OWNER
 from hunchwork_shared.replica import Replica
 
 TOKEN_LIFE_DAYS = 30
@@ -69,14 +61,15 @@ async def add_moderator(owner: Ownership, name: str) -> str:
 
 def grants(owner: Ownership) -> list[Grant]:
     """The newest first."""
-    return [_grant(grant_id, batch) for grant_id, batch in reversed(_batches(owner).items())]
+    return [_grant(*made, len(digests)) for made, digests in reversed(owner.study.grants.items())]
 
 
 async def revoke(owner: Ownership, grant_id: str) -> None:
     """Whoever has already joined stays in the study."""
-    if not (batch := _batches(owner).get(grant_id)):
+    digests = next((each for made, each in owner.study.grants.items() if _grant_id(*made) == grant_id), None)
+    if not digests:
         raise NotFound("There are no such links, or they have already been revoked.")
-    await owner.record(*(owner.author.revokes(each.digest) for each in batch))
+    await owner.record(*map(owner.author.revokes, sorted(digests)))
 
 
 async def revoke_invitation(owner: Ownership, token: str) -> None:
@@ -86,16 +79,12 @@ async def revoke_invitation(owner: Ownership, token: str) -> None:
     await owner.record(owner.author.revokes(credential.digest))
 
 
-def _batches(owner: Ownership) -> dict[str, list[CredentialIssued]]:
-    together: dict[tuple[str, int], list[CredentialIssued]] = {}
-    for each in owner.study.credentials.values():
-        if each and each.actor.startswith((INVITED, ANYONE, MODERATOR)):
-            together.setdefault((each.actor, each.time_ms), []).append(each)
-    return {digest(f"{actor}/{time_ms}")[:16]: batch for (actor, time_ms), batch in together.items()}
+def _grant_id(holder: str, time_ms: int) -> str:
+    return digest(f"{holder}/{time_ms}")[:16]
 
 
-def _grant(grant_id: str, batch: list[CredentialIssued]) -> Grant:
-    actor, time_ms = batch[0].actor, batch[0].time_ms
-    if actor.startswith(MODERATOR):
-        return Grant(grant_id, "moderator", actor.removeprefix(MODERATOR), time_ms, len(batch))
-    return Grant(grant_id, "personal" if actor == INVITED else "shared", None, time_ms, len(batch))
+def _grant(holder: str, time_ms: int, links: int) -> Grant:
+    grant_id = _grant_id(holder, time_ms)
+    if holder.startswith(MODERATOR):
+        return Grant(grant_id, "moderator", holder.removeprefix(MODERATOR), time_ms, links)
+    return Grant(grant_id, "personal" if holder == INVITED else "shared", None, time_ms, links)

@@ -1,7 +1,6 @@
 """What an ethics board asks to see: each version of the consent text, and who decided what."""
 
-from collections import Counter
-from operator import attrgetter
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -59,20 +58,23 @@ class Entry(Struct):
 
 def consent_versions(owner: Ownership) -> list[ConsentVersion]:
     """The newest first."""
-    agreed = Counter(map(attrgetter("consent"), owner.study.participants.values()))
     versions: list[ConsentVersion] = []
     for event in owner.study.audit:
         if isinstance(event, events.StudyDefined):
             if not versions or versions[-1].text != event.rules.consent:
                 versions.append(ConsentVersion(len(versions) + 1, event.time_ms, event.rules.consent, 0))
-            versions[-1].participants += agreed[event.revision]
+            versions[-1].participants += owner.study.roster.consents[event.revision]
     return versions[::-1]
 
 
 def audit(owner: Ownership, number: int = 1) -> Page[Entry]:
     """The newest first."""
     study = owner.study
-    return page_of(range(len(study.audit))[::-1], number, lambda at: _entry(study, at))
+    return page_of(range(len(study.audit))[::-1], number).map(partial(_entry, study))
+
+
+def latest(owner: Ownership, count: int) -> list[Entry]:
+    return [_entry(owner.study, at) for at in range(len(owner.study.audit))[::-1][:count]]
 
 
 def _entry(study: Study, at: int) -> Entry:

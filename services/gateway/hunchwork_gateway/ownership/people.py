@@ -1,22 +1,20 @@
 """A study's participants, with the signs of a bad actor or a coordinated group, and taking them out."""
 
-import asyncio
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
-from hunchwork_gateway.ownership.lookalikes import identical_groups
-from hunchwork_gateway.ownership.paging import Page, page_of
+from hunchwork_gateway.ownership.paging import Page, page_from_end
 from hunchwork_gateway.ownership.roles import Ownership
 from hunchwork_shared.errors import Invalid, NotFound
+from hunchwork_shared.snapshots import Counts
 from hunchwork_shared.study import Participant
 
 TOGETHER_MS = 60_000
-# One or two impossible values are usually slips.
-MANY_REFUSALS = 3
+# One or two impossible values or rejected proposals are usually slips.
+MANY_SLIPS = 3
 
 Filter = Literal["all", "flagged", "excluded", "automated"]
 
@@ -47,85 +45,76 @@ class Person(Struct, kw_only=True):
     excluded: bool
 
 
-class Roster:
-    """Copies what the fold may change, so that the work that grows with the study can run in a thread."""
+class Listing:
+    """It reads the fold's roster and the workers' snapshots, so its cost does not grow with the study."""
 
     def __init__(self, owner: Ownership) -> None:
         study = self._study = owner.study
-        self._people, self._members = list(study.participants.values()), study.panel.members.copy()
-        self._refusals, self._proposals = list(study.refused.values()), list(study.proposals.values())
-        # A panel's members fill different cells. There the model's pruning finds those who disagree.
-        self._ledger = study.ledger.copy() if study.rules.kind == "survey" else None
+        counts = owner.gateway.published.get(study.id, Counts)
+        # A snapshot may still name someone who has just been erased.
+        groups = (
+            ([each for each in group if each in study.participants] for group in counts.lookalikes)
+            if counts
+            else ()
+        )
+        self._groups = {each: group for group in groups if len(group) > 1 for each in group}
         kinds = ("participant", "example") if study.rules.kind == "survey" else ("participant",)
         pruned = owner.gateway.result(study, for_owner=True).pruned
         self._pruned = {each.name: each.reason for each in pruned if each.kind in kinds}
 
-    async def page(self, view: View, number: int = 1) -> Page[Person]:
+    def page(self, view: View, number: int = 1) -> Page[Person]:
         """The newest first."""
-        like, near = (self._study.participant(each) if each else None for each in (view.like, view.near))
-        return await asyncio.to_thread(self._page, view.show, number, like, near)
+        first, *others = self._selections(view)
+        for other in others:
+            first = self._by_row({each.id for each in first} & {each.id for each in other})
+        return page_from_end(first, number).map(self._described)
 
-    def _page(
-        self, show: Filter, number: int, like: Participant | None, near: Participant | None
-    ) -> Page[Person]:
-        study = self._study
-        groups = identical_groups(self._ledger.cells()) if self._ledger else {}
-        sizes, refused = Counter(groups.values()), Counter(each.participant for each in self._refusals)
-        rejected = Counter(
-            each.actor
-            for each in self._proposals
-            if study.ruling(each.item.id).status == "rejected" and each.item.id not in study.merged
+    def _selections(self, view: View) -> list[Sequence[Participant]]:
+        """Whoever is in all of them is shown."""
+        study, roster = self._study, self._study.roster
+        selections: list[Sequence[Participant]] = []
+        match view.show:
+            case "flagged":
+                slips = (*roster.refusals.items(), *roster.rejections.items())
+                careless = [each for each, count in slips if count >= MANY_SLIPS]
+                selections.append(self._by_row({*self._groups, *self._pruned, *careless}))
+            case "excluded":
+                selections.append(self._by_row(study.excluded))
+            case "automated":
+                selections.append(roster.automated)
+        if view.like:
+            selections.append(self._by_row(self._groups.get(view.like, [study.participant(view.like).id])))
+        if view.near:
+            around = roster.arrived_around(study.participant(view.near).joined_ms, TOGETHER_MS)
+            selections.append(roster.arrivals[around.start : around.stop])
+        return selections or [roster.everyone]
+
+    def _by_row(self, ids: Iterable[str]) -> list[Participant]:
+        return sorted(filter(None, map(self._study.participants.get, ids)), key=attrgetter("row"))
+
+    def _described(self, person: Participant) -> Person:
+        roster = self._study.roster
+        together = roster.arrived_around(person.joined_ms, TOGETHER_MS)
+        return Person(
+            id=person.id,
+            joined_ms=person.joined_ms,
+            replies=self._replies(person),
+            joined_with=0 if person.imported else len(together) - 1,
+            identical_to=len(self._groups.get(person.id, [person.id])) - 1,
+            refused=roster.refusals[person.id],
+            rejected_proposals=roster.rejections[person.id],
+            pruned=self._pruned.get(person.id),
+            agent=person.agent,
+            simulated=person.simulated,
+            imported=person.imported,
+            excluded=person.id in self._study.excluded,
         )
-        arrivals = sorted(each.joined_ms for each in self._people if not each.imported)
-        filters: dict[Filter, Callable[[Participant], object]] = {
-            "all": lambda each: True,
-            "flagged": lambda each: (
-                each.row in groups
-                or each.id in self._pruned
-                or max(refused[each.id], rejected[each.id]) >= MANY_REFUSALS
-            ),
-            "excluded": lambda each: each.id in study.excluded,
-            "automated": lambda each: each.agent or each.simulated,
-        }
-        chosen = list(filter(filters[show], reversed(self._people)))
-        if like:
-            chosen = [
-                each for each in chosen if groups.get(each.row, each.row) == groups.get(like.row, like.row)
-            ]
-        if near:
-            chosen = [each for each in chosen if _joined_together(each, near)]
-
-        def described(person: Participant) -> Person:
-            return Person(
-                id=person.id,
-                joined_ms=person.joined_ms,
-                replies=self._replies(person),
-                joined_with=0 if person.imported else _arrivals_around(arrivals, person.joined_ms) - 1,
-                identical_to=sizes[groups[person.row]] - 1 if person.row in groups else 0,
-                refused=refused[person.id],
-                rejected_proposals=rejected[person.id],
-                pruned=self._pruned.get(person.id),
-                agent=person.agent,
-                simulated=person.simulated,
-                imported=person.imported,
-                excluded=person.id in study.excluded,
-            )
-
-        return page_of(chosen, number, described)
 
     def _replies(self, person: Participant) -> int:
-        if member := self._members.get(person.id):
-            statuses = list(member.statuses.items())
+        if member := self._study.panel.members.get(person.id):
+            statuses = member.statuses.items()
             return sum(count for (_, status), count in statuses if status in ("done", "passed", "excluded"))
         return len(person.entries)
-
-
-def _joined_together(one: Participant, other: Participant) -> bool:
-    return not one.imported and abs(one.joined_ms - other.joined_ms) <= TOGETHER_MS
-
-
-def _arrivals_around(arrivals: list[int], time_ms: int) -> int:
-    return bisect_right(arrivals, time_ms + TOGETHER_MS) - bisect_left(arrivals, time_ms - TOGETHER_MS)
 
 
 def find(owner: Ownership, who: str) -> str:

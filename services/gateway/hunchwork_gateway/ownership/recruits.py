@@ -24,13 +24,13 @@ class Recruit(Struct):
 
 
 def page(owner: Ownership, number: int = 1) -> Page[Recruit]:
-    return page_of(_recruited(owner), number, partial(_recruit, owner))
+    return page_of(owner.study.roster.recruited, number).map(partial(_recruit, owner))
 
 
 async def as_csv(owner: Ownership) -> AsyncIterator[str]:
     """It leaves out participants' ids, so that the file cannot tie a person to their answers in an export."""
     yield _lines([("recruitment_id", "replies", "completed", "excluded")])
-    everyone = _recruited(owner)
+    everyone = owner.study.roster.recruited.copy()
     for start in range(0, len(everyone), PAGE_SIZE):
         present = filter(owner.study.participants.__contains__, everyone[start : start + PAGE_SIZE])
         yield _lines(
@@ -38,11 +38,6 @@ async def as_csv(owner: Ownership) -> AsyncIterator[str]:
             for each in map(partial(_recruit, owner), present)
         )
         await asyncio.sleep(0)
-
-
-def _recruited(owner: Ownership) -> list[str]:
-    contacts = owner.study.contacts.values()
-    return [each.actor for each in contacts if each.channel == "recruitment" and each.sealed]
 
 
 def _recruit(owner: Ownership, participant_id: str) -> Recruit:

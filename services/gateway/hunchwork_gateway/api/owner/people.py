@@ -27,7 +27,7 @@ async def participants(request: Request, study: str) -> Response:
     """Takes `page`, `show` (all, flagged, excluded or automated), and `like` or `near` with an id."""
     owner, query = await as_owner(request, study), request.query_params
     view = checked(dict(query), people.View)
-    return reply(await people.Roster(owner).page(view, page_number(query)))
+    return reply(people.Listing(owner).page(view, page_number(query)))
 
 
 @router.get("/recruits", openapi_extra=documented(Page[recruits.Recruit]))

@@ -50,7 +50,7 @@ async def overview(request: Request, study: str) -> Response:
         owner,
         counts=owner.gateway.published.get(study, Counts),
         progress=owner.gateway.progress(owner.study),
-        latest=history.audit(owner).items[:LATEST],
+        latest=history.latest(owner, LATEST),
         has_own_consent=owner.study.rules.consent != DEFAULT_CONSENT,
     )
 

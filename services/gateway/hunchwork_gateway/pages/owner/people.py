@@ -22,7 +22,7 @@ router = owner_router()
 
 @router.get("/participants")
 async def participants(request: Request, study: str, done: str = "") -> Response:
-    return await _list_page(request, await signed_in_owner(request, study), done=done)
+    return _list_page(request, await signed_in_owner(request, study), done=done)
 
 
 @router.post("/exclusions")
@@ -31,7 +31,7 @@ async def exclude(request: Request, study: str) -> Response:
     try:
         done = await _exclude(owner, sent)
     except HunchworkError as error:
-        return await _list_page(request, owner, error)
+        return _list_page(request, owner, error)
     return back_to(owner, "/participants", **to_builtins(_view(request)), done=done)
 
 
@@ -85,14 +85,14 @@ async def find(request: Request, study: str) -> Response:
     try:
         return back_to(owner, f"/participants/{people.find(owner, sent.get('who', ''))}")
     except HunchworkError as error:
-        return await _list_page(request, owner, error)
+        return _list_page(request, owner, error)
 
 
 def _view(request: Request) -> people.View:
     return checked(dict(request.query_params), people.View)
 
 
-async def _list_page(
+def _list_page(
     request: Request, owner: Ownership, error: Exception | None = None, done: str = ""
 ) -> Response:
     view = _view(request)
@@ -102,7 +102,7 @@ async def _list_page(
         error,
         view=view,
         query=urlencode(to_builtins(view)),
-        people=await people.Roster(owner).page(view, page_number(request.query_params)),
+        people=people.Listing(owner).page(view, page_number(request.query_params)),
         exclusions=owner.study.exclusions[: -RECENT_EXCLUSIONS - 1 : -1],
         done=done,
     )

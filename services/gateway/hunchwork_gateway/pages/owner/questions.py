@@ -128,7 +128,7 @@ def _list_page(
         "owner/questions",
         owner,
         error,
-        columns=page_of(newest_first, number, lambda column: column),
+        columns=page_of(newest_first, number),
         spreads=counts.questions if counts else {},
         form=controls(Question, None, sent),
         upload_limit=seeding.MAX_UPLOAD_BYTES,
@@ -172,7 +172,7 @@ def _examples_page(
         "owner/examples",
         owner,
         error,
-        rows=page_of(rows, number, lambda row: row),
+        rows=page_of(rows, number),
         sent=sent or {},
         done=done,
     )

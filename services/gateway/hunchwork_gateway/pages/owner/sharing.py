@@ -108,7 +108,7 @@ def _page(request: Request, owner: Ownership, error: Exception | None = None, **
         owner,
         error,
         address=Links([address]),
-        invitations=page_of(invitations, page_number(request.query_params), lambda each: each),
+        invitations=page_of(invitations, page_number(request.query_params)),
         moderators=[each for each in grants if each.kind == "moderator"],
         **shown,
     )
