@@ -12,7 +12,7 @@ from aiosmtpd.smtp import SMTP, AuthResult
 from hunchwork.messaging import open_outreach
 from hunchwork.settings import Messaging
 from hunchwork_gateway.reminders.by_email import DAY_MS, EmailReminders
-from hunchwork_gateway.reminders.due import GRACE_MS
+from hunchwork_gateway.reminders.due import GRACE_MS, Agenda
 from hunchwork_gateway.reminders.mail import Mailer
 from hunchwork_gateway.reminders.outreach import Outreach
 from hunchwork_shared.errors import Invalid, Unavailable
@@ -246,3 +246,45 @@ async def test_settings_that_cannot_work_are_refused_at_the_start(world, setting
         async with open_outreach(world.gateway, given):
             pass
     assert "hunter2" not in f"{refusal.value}{given}"
+
+
+async def test_one_gateways_rounds_look_at_a_person_only_when_there_is_news_or_they_are_due(
+    world, mailbox, monkeypatch
+):
+    browser = await asking(world, mailbox)
+    await browser.post(*mailbox.links())
+    outreach, looks, due_ms = by_email(world.gateway, mailbox), [], Agenda._due_ms
+    monkeypatch.setattr(Agenda, "_due_ms", lambda *given: looks.append(given) or due_ms(*given))
+
+    async def after_rounds():
+        """The reminders sent so far, and whether these rounds looked at anyone."""
+        looks.clear()
+        for _ in range(3):
+            await outreach.remind_all()
+        return len(mailbox) - 1, bool(looks)
+
+    await after_rounds()
+    await chat(browser, "3")
+    assert await after_rounds() == (0, False)
+    await pose(world)
+    with monkeypatch.context() as patch:
+        patch.setattr(outreach.email.mailer, "_tls", True)  # which this server does not offer
+        assert await after_rounds() == (0, True)
+    assert await after_rounds() == (1, True)
+    await pose(world)
+    assert [await after_rounds(), await after_rounds()] == [(1, True), (1, False)]
+    world.skipped_ms += DAY_MS
+    assert [await after_rounds(), await after_rounds()] == [(2, True), (2, False)]
+
+
+async def test_a_round_stops_when_its_study_closes(world):
+    await world.serve()
+    for _ in range(3):
+        await (await world.member()).prefer(False, "telegram")
+    await pose(world)
+
+    async def close(study, participant):
+        await world.record(world.author().sets_status(study.status_changes, "closed"))
+
+    await Outreach(world.gateway, bot=SimpleNamespace(switchboard=SimpleNamespace(remind=close))).remind_all()
+    assert len(world.study.reminders) == 1

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hunchwork_gateway.chat.telegram.bot import Bot
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.participation import Participation, participation_of
 from hunchwork_gateway.reminders.by_email import EmailReminders
-from hunchwork_gateway.reminders.due import is_due, news_in
+from hunchwork_gateway.reminders.due import Agenda
 from hunchwork_shared.authors import Author
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.events import ReminderClaimed
@@ -27,6 +27,8 @@ class Outreach:
     gateway: Gateway
     bot: Bot | None = None
     email: EmailReminders | None = None
+    # By study and channel.
+    _agendas: dict[tuple[str, str], Agenda] = field(default_factory=dict, init=False)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -38,8 +40,11 @@ class Outreach:
 
     async def remind_all(self) -> None:
         """Each channel goes round on its own, so that a dead mail server stops nothing else."""
+        studies = self.gateway.replica.studies.running
+        for deleted in [key for key in self._agendas if key[0] not in studies]:
+            del self._agendas[deleted]
         for channel in ["telegram"] * bool(self.bot) + ["email"] * bool(self.email):
-            for study in list(self.gateway.replica.studies.running.values()):
+            for study in list(studies.values()):
                 try:
                     if study.preferences and not study.is_restoring:
                         await self._go_round(study, channel)
@@ -47,16 +52,17 @@ class Outreach:
                     logger.warning("%s", error)
 
     async def _go_round(self, study: Study, channel: str) -> None:
-        gateway = self.gateway
+        gateway, agenda = self.gateway, self._agendas.setdefault((study.id, channel), Agenda(channel))
+        await agenda.update(study)
+        if not agenda.has_due(gateway.now_ms()):
+            return
         await gateway.replica.sync(study.id)
-        has_news = news_in(study, gateway.now_ms())
-        for number, (person, wish) in enumerate(list(study.preferences.items())):
-            if number % 100 == 0:
-                await asyncio.sleep(0)
-            if wish.reminders == channel and study.preferences.get(person) is wish:
-                me = participation_of(gateway, study, person)
-                if is_due(me, gateway.now_ms(), has_news):
-                    await self._remind(me)
+        for person in agenda.due(study, gateway.now_ms()):
+            me = participation_of(gateway, study, person)
+            # A survey may put only so many questions to one person.
+            if study.rules.kind == "panel" or study.owes_outcome(me.participant) or me.next_task():
+                await self._remind(me)
+            await asyncio.sleep(0)
 
     async def _remind(self, me: Participation) -> None:
         last = me.study.reminders.get(me.participant.id)
