@@ -1,3 +1,5 @@
+from hunchwork_gateway.chat import watch
+from hunchwork_gateway.chat.state import unseal
 from hunchwork_shared.events import StudyFinished, TaskAssigned
 from hunchwork_shared.examples import Example
 from tests.chat.world import SURVEY, until, with_rules
@@ -92,3 +94,21 @@ async def test_a_task_does_not_break_into_another_study(world):
     assert "not recorded" in await ann.say("3")
     assert (task.status, world.answers(survey)) == ("held", {})
     assert "How many miles" in await ann.press("Go on", notice)
+
+
+async def test_a_look_unseals_only_what_has_changed_and_forgets_the_erased(world, monkeypatch):
+    await world.serve(OPEN_PANEL)
+    ann, bob = world.person(), world.person()
+    for person in (ann, bob):
+        await person.say("hi", "yes")
+    world.tasks[-1].cancel()  # the switchboard's own watch
+    unsealed, study, watching = [], world.study, watch.Watch(world.gateway, "telegram")
+    monkeypatch.setattr(watch, "unseal", lambda *given: unsealed.append(given) or unseal(*given))
+    assert (await watching.neglected(study, world.now_ms()), len(unsealed)) == ([], 2)
+    assert (watching.is_behind(study), watching.has_unfinished) == (False, False)
+
+    first, second = study.participants
+    await world.record(world.author(first).erases(first))
+    await world.record(StudyFinished(**world.author("scheduler").envelope("end"), reason="size"))
+    assert (await watching.neglected(study, world.now_ms()), len(unsealed)) == ([second], 2)
+    assert watching._waiting == {second}

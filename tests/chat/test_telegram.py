@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hunchwork_gateway.chat.conversation import Conversation
-from hunchwork_gateway.chat.messages import Message
+from hunchwork_gateway.chat.messages import Heard, Message
+from hunchwork_gateway.chat.switchboard import ABANDONED_MS
 from hunchwork_gateway.chat.telegram import api
 from hunchwork_gateway.chat.telegram.api import BotApi, split
 from hunchwork_gateway.chat.telegram.bot import Bot
@@ -272,3 +273,29 @@ def test_long_text_is_split_without_loss(runs):
     pieces = list(split(text))
     assert all(piece.strip() and len(piece.encode("utf-16-le")) <= 8192 for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
+
+
+async def test_a_message_that_another_gateway_abandoned_is_sent_though_the_study_stands_still(
+    world, telegram, launch
+):
+    await world.serve()
+    first = await launch("https://study.example.org")
+
+    async def hear(number, text):
+        place = next(telegram.message_ids)
+        await first.switchboard.hear(str(ANN), Heard(text, id=number, position=place))
+
+    for number, text in enumerate(("hi", "yes")):
+        await hear(number, text)
+        await rest(first)
+    watches = (await launch("https://study.example.org")).switchboard._watches
+    world.skipped_ms += ABANDONED_MS // 2
+    telegram.floods[ANN] = 600
+    await hear(2, "25")
+    await until(lambda: not telegram.floods)
+    await kill(first)
+
+    world.skipped_ms += ABANDONED_MS // 2
+    await until(lambda: watches["bmi"].has_unfinished)
+    world.skipped_ms += ABANDONED_MS
+    await told(telegram, ANN, "How many days")

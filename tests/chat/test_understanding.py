@@ -127,3 +127,27 @@ def test_a_number_does_not_pick_from_a_list_that_showed_none():
     assert read_option("Measured!", ["memory", "measured"]) == 2
     with pytest.raises(Invalid):
         read_option("2", ["memory", "measured"])
+
+
+@pytest.mark.parametrize(
+    ("language", "locale", "with_point", "with_comma"),
+    [
+        ("en", "en-US,en;q=0.9", 1.234, 1234),
+        ("es", "es-ES", 1234, 1.234),
+        ("es", "pt-br", 1234, 1.234),
+        # Here the chat itself writes the other decimal mark, which they may be copying.
+        ("es", "es-MX", 1.234, None),
+        ("es", "es-419", 1.234, None),
+        ("en", "de-DE", None, 1.234),
+        *(("es", locale, None, None) for locale in ("es", "es,en-US", "xx-YY", "*")),
+    ],
+)
+def test_the_region_tells_a_thousand_from_a_fraction_or_else_it_is_asked(
+    language, locale, with_point, with_comma
+):
+    def read(text):
+        with speaking(language), suppress(Invalid):
+            return value_or_skip(Reply(text, locale=locale), number("kg"))
+
+    assert [read("1.234 kg"), read("1,234")] == [with_point, with_comma]
+    assert [read("1.5"), read("1,5"), read("1.234,5")] == [1.5, 1.5, 1234.5]

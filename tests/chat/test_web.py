@@ -71,3 +71,11 @@ async def test_without_a_secret_the_chat_says_so_before_anyone_joins(world):
     await world.serve()
     world.gateway.sealer = Sealer()
     assert "HUNCHWORK_SECRET" in (await world.browser().get("/s/bmi/chat")).text
+
+
+async def test_the_script_gets_the_next_prompt_in_one_request_and_numbers_follow_the_browsers_region(world):
+    await world.serve()
+    browser = world.browser(headers={"Accept-Language": "es-ES", "Prefer": "return=minimal"})
+    page = await chat(browser, "sí", "25,125", "1,125")
+    assert (page.history, "<html" in page.text, "have a dog" in page.text) == ([], False, True)
+    assert (list(world.study.labels.values()), world.answers()) == ([25.125], {"cooking": 1.125})

@@ -50,11 +50,16 @@ class Chat:
         found = (
             self._conversation(study, person)
             for study in gateway.replica.studies.running.values()
-            if not study.is_restoring
+            if study.lookups
+            and not study.is_restoring
             and (person := gateway.find_by_contact(study, channel_of(transport), self._contact))
         )
         # The last is the one that typed text goes to.
         self.conversations = sorted(found, key=lambda each: each.state.focus)
+
+    @property
+    def is_owed_a_message(self) -> bool:
+        return self.lobby.unsent is not None or any(each.state.owes_message for each in self.conversations)
 
     def in_study(self, study: Study) -> Conversation | None:
         return next((each for each in self.conversations if each.me.study is study), None)
@@ -102,7 +107,9 @@ class Chat:
             await self._enter(ticket.strip(), heard)
         elif self.lobby.door and command in (None, "help", "continue"):
             await self._knock(self.lobby.door, heard)
-        elif self.conversations and self.conversations[-1].command_of(heard) != "studies":
+        elif self.conversations and (
+            command != "studies" or self.conversations[-1].understand(heard).command is None
+        ):
             await self.converse(self.conversations[-1], heard)
         elif command in ("stop", "delete"):
             await self._say(Message(_("Nothing is stored about you.")))
@@ -123,16 +130,16 @@ class Chat:
         state = conversation.state
         state.language = heard.language or state.language
         with language.speaking(language_of(conversation)):
-            command = conversation.command_of(heard)
-            if command == "stop":
+            meaning = conversation.understand(heard)
+            if meaning.command == "stop":
                 await self.stop()
-            if heard.button or command:
-                await conversation.hear(heard)
+            if heard.button or meaning.command:
+                await conversation.hear(meaning)
             elif state.shown_at is None:
                 # Only when the prompt has gone out will we know which of the two came first.
                 state.held = heard
             else:
-                await conversation.hear(heard, saw_prompt=heard.position > state.shown_at)
+                await conversation.hear(meaning, saw_prompt=heard.position > state.shown_at)
             if conversation.is_erased:
                 self.conversations.remove(conversation)
                 await self._say(Message(paragraphs(*state.notes)))
@@ -144,9 +151,9 @@ class Chat:
         if others and state.focus <= others[-1].state.focus:
             state.focus, state.shown_at = others[-1].state.focus + 1, None
         state.seen = [*(each for each in state.seen if each != heard.id), heard.id][-REMEMBERED:]
-        state.language = heard.language or state.language
         state.owes_prompt, state.owes_reminder = True, False
         await conversation.save()
+        self.conversations = [*others, conversation]
         self.lobby.door = self.lobby.unsent = None
 
     async def _enter(self, ticket: str, heard: Heard, key: str | None = None) -> None:

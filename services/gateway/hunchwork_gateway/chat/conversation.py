@@ -1,6 +1,7 @@
 """One participant's conversation with one study: what a reply does, and what is asked next."""
 
 import secrets
+from typing import NamedTuple
 
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.messages import Heard, Message, Press, tag_of
@@ -11,22 +12,32 @@ from hunchwork_gateway.chat.steps.answering import Asking, Citing, TaskStep
 from hunchwork_gateway.chat.steps.outcome import OutcomeStep, first_outcome_step
 from hunchwork_gateway.chat.steps.proposing import DescribingExample, ProposalStep, WordingQuestion
 from hunchwork_gateway.chat.steps.resting import Stopped, Waiting
-from hunchwork_gateway.chat.steps.step import Reply, Step, Turn, lines
+from hunchwork_gateway.chat.steps.step import Prompt, Reply, Step, Turn, lines
 from hunchwork_gateway.chat.words import Command, command_in
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import Participation, completion_code
+from hunchwork_gateway.participation.panel import PanelParticipation
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_gateway.participation.tasks import parse_task
 from hunchwork_shared.authors import Author
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Conflict, HunchworkError, Unavailable
 from hunchwork_shared.events import ChatStateSaved
-from hunchwork_shared.questions import plain
 
 MOST_NOTES = 6
 # No question or assignment has this name, and no random key this prefix.
 _OUTCOME, _TASK_KEY = ":outcome", "t:"
+
+
+class Meaning(NamedTuple):
+    """What someone said, read beside the prompt that stood at the time."""
+
+    prompt: Prompt
+    reply: Reply
+    command: Command | None
+    # For a button, the key of the prompt that it came with.
+    key: str | None
 
 
 class Conversation:
@@ -43,44 +54,46 @@ class Conversation:
     def is_erased(self) -> bool:
         return self.me.participant.id not in self.me.study.participants
 
-    @property
-    def is_current(self) -> bool:
-        """Whether the step's prompt can still be put."""
-        return isinstance(self.state.step, Waiting) or self.state.step.stands(self._turn)
-
     def prompt(self) -> Message:
-        text, choices = self.state.step.prompt(self._turn)
-        tag = tag_of(self.me.study.id)
-        return Message(
-            text, tuple(Press(tag, self.state.key, choice).button(label) for choice, label in choices.items())
-        )
+        return self.state.step.prompt(self._turn).message(tag_of(self.me.study.id), self.state.key)
 
-    def command_of(self, heard: Heard) -> Command | None:
+    def understand(self, heard: Heard) -> Meaning:
         """An option that happens to read "Stop" is an answer. With a slash it is always the command."""
-        choice = Press.read(heard.button).choice if heard.button else self._choice_typed(heard.text)
+        step, turn = self.state.step, self._turn
+        prompt = step.prompt(turn) if isinstance(step, Waiting) or step.stands(turn) else Prompt("", {})
+        press = Press.read(heard.button) if heard.button else None
+        choice = press.choice if press else prompt.choice_typed(heard.text)
         if choice is None:
-            return command_in(heard.text)
-        return command_in(choice) if choice.startswith("/") else None
+            command = command_in(heard.text)
+        else:
+            command = command_in(choice) if choice.startswith("/") else None
+        reply = Reply("" if press else heard.text, choice, heard.language)
+        return Meaning(prompt, reply, command, press.key if press else None)
 
-    async def hear(self, heard: Heard, saw_prompt: bool = True) -> None:
+    async def hear(self, meaning: Meaning, saw_prompt: bool = True) -> None:
         """Act on it, and leave in `state` what to say. Text answers only a prompt that they saw."""
         try:
-            if command := self.command_of(heard):
-                await self.obey(command)
-            elif heard.button:
-                await self._press(Press.read(heard.button))
+            if meaning.command:
+                await self._obey(meaning.command)
+            elif meaning.key is not None:
+                await self._reply(self._step_pressed(meaning.key, meaning), meaning.reply)
             elif saw_prompt or isinstance(self.state.step, Waiting | Stopped):
-                await self._reply(self.state.step, Reply(heard.text, self._choice_typed(heard.text)))
+                await self._reply(self.state.step, meaning.reply)
             else:
                 raise Conflict("I am not sure what your last message answers, so I have not recorded it.")
         except Unavailable:
             raise
         except HunchworkError as error:
             self.state.notes.append(str(language.sentence(error)))  # a Phrase cannot be encoded
-        if not (self.is_erased or isinstance(self.state.step, Stopped)):
-            await self.me.refresh()
-            self.settle()
+        if not self.is_erased:
+            await self.attend()
         del self.state.notes[:-MOST_NOTES]
+
+    async def attend(self) -> bool:
+        """They are here, and the log has just been read to its end. True if there is something new to say."""
+        if isinstance(self.me, PanelParticipation) and not isinstance(self.state.step, Stopped):
+            await self.me.refresh()  # which brings back a member who had let a task expire
+        return self.settle()
 
     def settle(self) -> bool:
         """Move on from a step that no longer stands. True if there is something new to say."""
@@ -111,7 +124,7 @@ class Conversation:
         if study.chats.get((person, self._transport)) != self._saved:
             raise Unavailable("A conversation moved on elsewhere at the same moment.")
 
-    async def obey(self, command: Command) -> None:
+    async def _obey(self, command: Command) -> None:
         match command:
             case "continue" if isinstance(self.state.step, Stopped):
                 self.move(self._next_step())
@@ -131,30 +144,22 @@ class Conversation:
             case "delete":
                 self.move(Deleting())
 
-    def _choice_typed(self, text: str) -> str | None:
-        if text.startswith("/") or not self.is_current:
-            return None
-        choices = self.state.step.prompt(self._turn).choices
-        # A numbered button reads "2. Bus", and is typed with or without its number.
-        named = [
-            choice
-            for choice, label in choices.items()
-            if plain(text) in (plain(label), plain(label.removeprefix(f"{choice}. ")))
-        ]
-        return named[0] if named else None
-
-    async def _press(self, press: Press) -> None:
-        old = Asking(press.key.removeprefix(_TASK_KEY))
-        if press.key == self.state.key:
-            await self._reply(self.state.step, Reply(choice=press.choice))
-        elif press.key.startswith(_TASK_KEY) and old.stands(self._turn):
-            await self._reply(old, Reply(choice=press.choice))
-        else:
-            raise Conflict("That button has expired.")
+    def _step_pressed(self, key: str, meaning: Meaning) -> Step:
+        """An earlier task's button still answers that task."""
+        choice, earlier = meaning.reply.choice, Asking(key.removeprefix(_TASK_KEY))
+        if key == self.state.key:
+            # A step that no longer stands has no prompt, and gives its own reason for refusing.
+            if choice in meaning.prompt.choices or not meaning.prompt.text:
+                return self.state.step
+        elif (
+            key.startswith(_TASK_KEY)
+            and earlier.stands(self._turn)
+            and choice in earlier.prompt(self._turn).choices
+        ):
+            return earlier
+        raise Conflict("That button has expired.")
 
     async def _reply(self, step: Step, reply: Reply) -> None:
-        if reply.choice and step.stands(self._turn) and reply.choice not in step.prompt(self._turn).choices:
-            raise Conflict("That button has expired.")
         if following := await step.take(self._turn, reply):
             self.move(following)
             return

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 from hunchwork_gateway.chat.messages import Heard, Message, Press
 from hunchwork_gateway.chat.steps.account import consent_choices
-from hunchwork_gateway.chat.steps.step import Reply, paragraphs, yes_or_no
+from hunchwork_gateway.chat.steps.step import Prompt, Reply, paragraphs, yes_or_no
 from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import check_invitation
 from hunchwork_shared.authors import digest
 from hunchwork_shared.errors import NotFound
 from hunchwork_shared.fold.members import require_open
-from hunchwork_shared.questions import plain
 from hunchwork_shared.study import Study
 
 # In place of a study's tag.
@@ -53,18 +52,11 @@ class Door:
         return next((door for door in doors if door.key == key), None)
 
     def prompt(self) -> Message:
-        rules = self.study.rules
-        welcome = () if self.met else (rules.title, rules.description)
-        asked = (
-            (rules.consent, _("Do you agree?")) if self._asks_consent else (rules.eligibility[self.met].text,)
-        )
-        buttons = (Press(DOOR, self.key, choice).button(label) for choice, label in self._choices().items())
-        return Message(paragraphs(*welcome, *asked), tuple(buttons))
+        return self._asking().message(DOOR, self.key)
 
     def after(self, heard: Heard) -> "Door":
         """Forbidden ends the visit. Any other error asks again."""
-        typed = [choice for choice, label in self._choices().items() if plain(label) == plain(heard.text)]
-        choice = Press.read(heard.button).choice if heard.button else next(iter(typed), None)
+        choice = Press.read(heard.button).choice if heard.button else self._asking().choice_typed(heard.text)
         agrees = Reply(heard.text, choice).agrees
         if self._asks_consent and not agrees:
             raise Forbidden("That is fine. Nothing has been stored.")
@@ -78,20 +70,21 @@ class Door:
     def _asks_consent(self) -> bool:
         return self.met >= len(self.eligibility)
 
-    def _choices(self) -> dict[str, str]:
-        return consent_choices() if self._asks_consent else yes_or_no()
+    def _asking(self) -> Prompt:
+        rules = self.study.rules
+        welcome = () if self.met else (rules.title, rules.description)
+        if self._asks_consent:
+            return Prompt(paragraphs(*welcome, rules.consent, _("Do you agree?")), consent_choices())
+        return Prompt(paragraphs(*welcome, rules.eligibility[self.met].text), yes_or_no())
 
 
 async def study_of(gateway: Gateway, ticket: str) -> tuple[Study, str | None]:
     """A ticket is a study's id, or a token alone: both together would not fit in a Telegram link."""
-    studies = gateway.replica.studies
-
-    def named() -> str | None:
-        holding = (each.id for each in studies.running.values() if each.credentials.get(digest(ticket)))
-        return ticket if ticket in studies.running else next(holding, None)
-
-    for study_id in [] if named() else [ticket, *studies.running]:
-        await gateway.replica.sync(study_id)
-    if (found := named()) is None:
-        raise NotFound("This link is not valid, or no longer is.")
-    return studies.get(found), None if found == ticket else ticket
+    studies, credential = gateway.replica.studies, digest(ticket)
+    await gateway.replica.sync(ticket)
+    if ticket in studies.running:
+        return studies.get(ticket), None
+    for study in studies.running.values():
+        if study.credentials.get(credential):
+            return studies.get(study.id), ticket
+    raise NotFound("This link is not valid, or no longer is.")

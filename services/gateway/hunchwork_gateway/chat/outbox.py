@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.chats import Chat, language_of
 from hunchwork_gateway.chat.conversation import Conversation
-from hunchwork_gateway.chat.messages import Message, Press, tag_of
-from hunchwork_gateway.chat.steps.step import paragraphs
+from hunchwork_gateway.chat.messages import Message, tag_of
+from hunchwork_gateway.chat.steps.step import Prompt, paragraphs
 from hunchwork_gateway.language import _
 from hunchwork_shared.study import Study
 
@@ -23,7 +23,7 @@ async def owed_to(chat: Chat) -> Owed | None:
     lobby = chat.lobby
     for conversation in chat.conversations:
         state, study = conversation.state, conversation.me.study
-        if not (state.owes_reminder or state.owes_prompt):
+        if not state.owes_message:
             continue
         lobby.shown_at = None  # a "yes" to this must not be taken as consent to another study
         with language.speaking(language_of(conversation)):
@@ -40,8 +40,8 @@ async def owed_to(chat: Chat) -> Owed | None:
 
 def _reminder(study: Study) -> Message:
     choices = {"/continue": _("Go on"), "/reminders off": _("Stop reminders")}
-    buttons = (Press(tag_of(study.id), "", choice).button(label) for choice, label in choices.items())
-    return Message(_("There is something new for you in “{title}”.", title=study.rules.title), tuple(buttons))
+    text = _("There is something new for you in “{title}”.", title=study.rules.title)
+    return Prompt(text, choices).message(tag_of(study.id), "")
 
 
 async def _reminded(study: Study, chat: Chat, position: int | None) -> None:

@@ -42,6 +42,10 @@ class ChatState(Struct, omit_defaults=True):
     shown_at: int | None = None
     held: Heard | None = None
 
+    @property
+    def owes_message(self) -> bool:
+        return self.owes_prompt or self.owes_reminder
+
 
 def unseal(gateway: Gateway, saved: ChatStateSaved | None) -> ChatState:
     """What another version or a lost secret sealed starts afresh. The answers are elsewhere, and safe."""

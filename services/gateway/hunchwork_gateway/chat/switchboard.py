@@ -7,7 +7,7 @@ message however much has piled up.
 
 import asyncio
 import logging
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -19,13 +19,12 @@ from hunchwork_gateway.chat.chats import Chat, Lobby, channel_of, language_of
 from hunchwork_gateway.chat.conversation import Conversation
 from hunchwork_gateway.chat.messages import Heard, Transport, Unreachable
 from hunchwork_gateway.chat.outbox import owed_to
-from hunchwork_gateway.chat.state import unseal
-from hunchwork_gateway.chat.steps.resting import Waiting
+from hunchwork_gateway.chat.watch import Watch
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.participation import participation_of
 from hunchwork_gateway.rate_limits import TooFast
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
-from hunchwork_shared.events import ChatStateSaved
+from hunchwork_shared.logs import partition_of
 from hunchwork_shared.study import Study
 
 MOST_LOBBIES = 10_000
@@ -46,8 +45,7 @@ class Switchboard:
         self._lobbies: OrderedDict[str, Lobby] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._senders: dict[str, asyncio.Task[None]] = {}
-        # By study and participant: the last turn looked at, and whether it was waiting for work.
-        self._looked: dict[tuple[str, str], tuple[int, bool]] = {}
+        self._watches = defaultdict[str, Watch](lambda: Watch(gateway, transport.name))
 
     async def hear(self, address: str, heard: Heard) -> None:
         """Acknowledge it only when this returns. After Unavailable, deliver it again."""
@@ -70,7 +68,6 @@ class Switchboard:
 
     async def run(self) -> None:
         """Send panel members their tasks as they are assigned, and whatever a stopped gateway still owed."""
-        positions: dict[str, int] = {}
         next_full_look_ms = 0
         try:
             while True:
@@ -78,35 +75,25 @@ class Switchboard:
                     next_full_look_ms = self._gateway.now_ms() + ABANDONED_MS
                     for address in [address for address, lobby in self._lobbies.items() if lobby.unsent]:
                         self._start_sending(address)
-                for study in list(self._gateway.replica.studies.running.values()):
-                    has_news = study.rules.kind == "panel" and positions.get(study.id) != study.position
-                    positions[study.id] = study.position
-                    if (is_full or has_news) and not study.is_restoring:
-                        await self._look_at(study)
+                await self._look(is_full)
                 await asyncio.sleep(LOOK_EVERY_S)
         finally:
             for sender in self._senders.values():
                 sender.cancel()
 
-    async def _look_at(self, study: Study) -> None:
-        for number, (person, transport) in enumerate(list(study.chats)):
-            if number % 100 == 0:
-                await asyncio.sleep(0)
-            saved = study.chats.get((person, transport))
-            if saved and transport == self._transport.name and self._needs_attention(study, saved):
+    async def _look(self, is_full: bool) -> None:
+        studies = self._gateway.replica.studies.running
+        for study_id in self._watches.keys() - studies.keys():
+            del self._watches[study_id]
+        for study in [each for each in studies.values() if is_full or each.rules.kind == "panel"]:
+            watch = self._watches[study.id]
+            if study.is_restoring or not (watch.is_behind(study) or (is_full and watch.has_unfinished)):
+                continue
+            abandoned_ms = max(self._started_ms, self._gateway.now_ms() - ABANDONED_MS)
+            for participant in await watch.neglected(study, abandoned_ms):
                 # If another gateway saves first, the message is its to send.
                 with suppress(HunchworkError):
-                    await self._attend(study, person)
-
-    def _needs_attention(self, study: Study, saved: ChatStateSaved) -> bool:
-        turn, is_waiting = self._looked.get((study.id, saved.actor), (-1, False))
-        if turn != saved.turn:
-            state = unseal(self._gateway, saved)
-            if state.owes_prompt or state.owes_reminder:
-                return saved.time_ms <= max(self._started_ms, self._gateway.now_ms() - ABANDONED_MS)
-            is_waiting = study.rules.kind == "panel" and state.step == Waiting()
-            self._looked[study.id, saved.actor] = saved.turn, is_waiting
-        return is_waiting and bool(study.panel.ending or study.panel.members[saved.actor].held)
+                    await self._attend(study, participant)
 
     async def _attend(self, study: Study, participant: str) -> None:
         async with self._reaching(study, participant, unless_sending=True) as found:
@@ -121,7 +108,7 @@ class Switchboard:
             elif has_news:
                 # They are in the middle of another study, and what they type next is about that one.
                 state.owes_reminder = True
-            if state.owes_prompt or state.owes_reminder:
+            if state.owes_message:
                 await conversation.save()
 
     @asynccontextmanager
@@ -150,7 +137,8 @@ class Switchboard:
 
     async def _sync(self) -> None:
         replica = self._gateway.replica
-        await asyncio.gather(*map(replica.sync, list(replica.studies.running)))
+        one_in_each = {partition_of(study_id, replica.log): study_id for study_id in replica.studies.running}
+        await asyncio.gather(*map(replica.sync, one_in_each.values()))
 
     def _start_sending(self, address: str) -> None:
         """Past the limit the message stays owed, and a later look sends it."""
@@ -161,31 +149,33 @@ class Switchboard:
         try:
             while noting := await _until_available(partial(self._send_next, address)):
                 # Tried on its own, or a log that is down would have the message sent again and again.
-                await _until_available(noting)
+                if not await _until_available(noting):
+                    break
         except Exception:
             logger.exception("A message could not be sent.")
         finally:
             del self._senders[address]
 
-    async def _send_next(self, address: str) -> Callable[[], Awaitable[None]] | None:
-        """Send what is owed, if anything, and return the way to note how that went."""
+    async def _send_next(self, address: str) -> Callable[[], Awaitable[bool]] | None:
+        """Send what is owed, if anything. What this returns notes how that went, and says if more is owed."""
         async with self._chat(address) as chat:
             owed = await owed_to(chat)
         if owed is None:
             return None
+        position, is_blocked = None, False
         try:
             position = await self._transport.send(address, owed.message)
         except Unreachable:
-            return partial(self.blocked, address)
+            is_blocked = True
         except Invalid as error:
             logger.warning("%s", error)
-            position = None
 
-        async def note_sent() -> None:
+        async def noting() -> bool:
             async with self._chat(address) as chat:
-                await owed.on_sent(chat, position)
+                await (chat.stop() if is_blocked else owed.on_sent(chat, position))
+                return chat.is_owed_a_message
 
-        return note_sent
+        return noting
 
 
 async def _until_available(work: Callable[[], Awaitable[T]]) -> T:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol
+
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.units import factor
 from hunchwork_gateway.chat.words import AGREEMENT, NUMBER_WORDS, YES_OR_NO, gist
@@ -23,10 +26,11 @@ _FEET_AND_INCHES = re.compile(
 )
 # Many write 5'10 as 5.10 ft.
 _HEIGHT_WITH_A_POINT = re.compile(r"[3-7][.,](?:[1-9]|1[01]) ?(?:ft|foot|feet|pies)")
+_WITH_REGION = re.compile(r"[A-Za-z]{2,3}-(?:[A-Za-z]{2}|\d{3})\b")
 _COUNTED = re.compile(r"(?:how many|cuant[oa]s) (.+)")
 
 
-def read_answer(text: str, question: Question) -> float:
+def read_answer(text: str, question: Question, locale: str = "") -> float:
     """The code of the answer. Its bounds are for the study to check."""
     match question.type:
         case "yes_no":
@@ -36,7 +40,7 @@ def read_answer(text: str, question: Question) -> float:
         case "choice":
             return float(read_option(text, question.options, can_be_numbered(question.options)))
         case "number":
-            return read_quantity(text, question.unit, question.text)
+            return read_quantity(text, question.unit, question.text, locale)
 
 
 def read_yes_no(text: str) -> bool:
@@ -73,7 +77,7 @@ def _place(text: str, most: int) -> int | None:
     return next((place for place in range(1, most + 1) if text.strip() in (f"{place}", f"{place}.")), None)
 
 
-def read_quantity(text: str, unit: str | None, asked: str = "") -> float:
+def read_quantity(text: str, unit: str | None, asked: str = "", locale: str = "") -> float:
     """A number in `unit`, converted if another was typed. `asked` may name what is counted."""
     said = _HEDGE.sub("", plain(text).replace("’", "'")).rstrip(".! ") if len(text) <= LONGEST_NUMBER else ""
     first, _, rest = said.partition(" ")
@@ -86,27 +90,37 @@ def read_quantity(text: str, unit: str | None, asked: str = "") -> float:
     parts = _QUANTITY.fullmatch(said)
     if parts is None or (parts[1] and parts[3]):
         raise Invalid("Please give one number, such as 3 or 2.5.")
-    return _converted(_read_digits(parts[2]), parts[1] or parts[3], unit, asked)
+    return _converted(_read_digits(parts[2], locale), parts[1] or parts[3], unit, asked)
 
 
-def _read_digits(digits: str) -> float:
-    """The chat's language says little about how its reader writes numbers, so it breaks no tie."""
-    readings = sorted(
-        {read_number(digits, "."), read_number(digits, ",")} - {None}, key=lambda x: abs(x or 0)
+def _read_digits(digits: str, locale: str) -> float:
+    """Where they could mean two numbers, the region decides, unless they use a mark that only we write."""
+    with_point, with_comma = read_number(digits, "."), read_number(digits, ",")
+    if with_point is None or with_comma is None or with_point == with_comma:
+        if (only := with_comma if with_point is None else with_point) is None:
+            raise Invalid("Please give one number, such as 3 or 2.5.")
+        return only
+    mark = _regions_decimal_mark(locale)
+    if mark in (".", ",") and (mark in digits or mark in language.typed(0.5)):
+        return with_point if mark == "." else with_comma
+    small, large = sorted((with_point, with_comma), key=abs)
+    clear = language.typed(small)
+    raise Invalid(
+        "“{digits}” could mean {large} or {small}. Type the one that you mean.",
+        digits=digits,
+        large=language.typed(large),
+        # With a fourth decimal, the mark can no longer be taken for a thousands separator.
+        small=clear + "0" * bool(re.search(r"[.,]\d{3}\Z", clear)),
     )
-    match readings:
-        case [float(only)]:
-            return only
-        case [float(small), float(large)]:
-            # With a fourth decimal, the mark can no longer be taken for a thousands separator.
-            clear = language.typed(small)
-            raise Invalid(
-                "“{digits}” could mean {large} or {small}. Type the one that you mean.",
-                digits=digits,
-                large=language.typed(large),
-                small=clear + "0" * bool(re.search(r"[.,]\d{3}\Z", clear)),
-            )
-    raise Invalid("Please give one number, such as 3 or 2.5.")
+
+
+def _regions_decimal_mark(locale: str) -> str | None:
+    """A language alone, as Telegram mostly gives it, says nothing: Spain writes 1,5 and Mexico 1.5."""
+    tag = _WITH_REGION.match(locale)
+    try:
+        return get_decimal_symbol(Locale.parse(tag[0], sep="-")) if tag else None
+    except (UnknownLocaleError, ValueError):
+        return None
 
 
 def _converted(number: float, given: str, unit: str | None, asked: str) -> float:

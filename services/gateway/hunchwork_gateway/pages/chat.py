@@ -5,11 +5,11 @@ from contextlib import suppress
 from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway import language
-from hunchwork_gateway.chat.conversation import Conversation
+from hunchwork_gateway.chat.conversation import Conversation, Meaning
 from hunchwork_gateway.chat.door import Door
 from hunchwork_gateway.chat.messages import Heard, Message, Press
-from hunchwork_gateway.chat.state import Line
-from hunchwork_gateway.chat.steps.resting import Stopped, Waiting
+from hunchwork_gateway.chat.state import ChatState, Line
+from hunchwork_gateway.chat.steps.resting import Waiting
 from hunchwork_gateway.chat.telegram.bot import WEBHOOK_PATH
 from hunchwork_gateway.gateway import Forbidden, NotSignedIn
 from hunchwork_gateway.pages.account import someone_else_page
@@ -36,37 +36,36 @@ async def chat(request: Request, study: str) -> Response:
     conversation = await _conversation(request, study)
     if conversation is None:
         return _door_page(request, await _door(request, study))
-    me, state = conversation.me, conversation.state
-    if _is_someone_elses_link(request, me):
-        return someone_else_page(request, me, "/chat")
-    if not isinstance(state.step, Stopped):
-        await me.refresh()
-    if conversation.settle():
+    if _is_someone_elses_link(request, conversation.me):
+        return someone_else_page(request, conversation.me, "/chat")
+    if await conversation.attend():
         await conversation.save()
-    lines = [*state.history, *(Line(False, note) for note in state.notes)]
-    waits = state.step == Waiting() and me.study.rules.kind == "panel"
-    return _page(me.study, lines, conversation.prompt(), state.key, me=me, waits=waits)
+    return _conversation_page("chat", conversation)
 
 
 @router.post(STUDY + "/chat")
 async def say(request: Request, study: str) -> Response:
-    form = await read_form(request)
-    heard = Heard(form.get("text", ""), form.get("button"))
+    form, locale = await read_form(request), request.headers.get("accept-language", "")
+    heard = Heard(form.get("text", ""), form.get("button"), language=locale)
     conversation = await _conversation(request, study)
     if conversation is None:
         return await _knock(request, await _door(request, study), heard, form.get("asked", ""))
     me, state = conversation.me, conversation.state
     gateway_of(request).writes.spend(f"{TRANSPORT}:{me.participant.id}")
-    match conversation.command_of(heard):
+    meaning = conversation.understand(heard)
+    match meaning.command:
         case "reminders" | "reminders on":
             return redirect(study, "/reminders")
         case "studies":
             return Response(status_code=303, headers={"Location": "/"})
-    _remember(conversation, heard)
-    await conversation.hear(heard, saw_prompt=form.get("asked") == state.key)
+    _remember(state, meaning)
+    await conversation.hear(meaning, saw_prompt=form.get("asked") == state.key)
     if conversation.is_erased:
         return sign_out(request, _page(me.study, [Line(False, note) for note in state.notes]))
     await conversation.save()
+    # The script asks for this. Without it they are redirected, so that reloading does not say it again.
+    if request.headers.get("prefer") == "return=minimal":
+        return _conversation_page("chat_lines", conversation)
     return redirect(study, "/chat")
 
 
@@ -101,15 +100,12 @@ def _is_someone_elses_link(request: Request, me: Participation) -> bool:
     return bool(recruit) and me.contact("recruitment") != recruit
 
 
-def _remember(conversation: Conversation, heard: Heard) -> None:
+def _remember(state: ChatState, meaning: Meaning) -> None:
     """Move what is on the page, and their reply to it, into the history."""
-    state = conversation.state
-    prompt = conversation.prompt() if conversation.is_current else Message("")
-    pressed = [button.label for button in prompt.buttons if button.data == heard.button]
-    said = [Line(False, text) for text in (*state.notes, prompt.text)] + [
-        Line(True, [*pressed, heard.text][0])
-    ]
-    short = [Line(each.theirs, _shortened(each.text)) for each in said if each.text]
+    prompt, reply = meaning.prompt, meaning.reply
+    theirs = prompt.choices.get(reply.choice or "", "") if meaning.key == state.key else reply.text
+    said = [(False, text) for text in (*state.notes, prompt.text)] + [(True, theirs)]
+    short = [Line(is_theirs, _shortened(text)) for is_theirs, text in said if text]
     state.history, state.notes = [*state.history, *short][-MOST_LINES:], []
 
 
@@ -154,8 +150,20 @@ def _door_page(request: Request, door: Door, *notes: str) -> Response:
     return _page(door.study, [Line(False, note) for note in notes], door.prompt(), door.key, telegram=link)
 
 
+def _conversation_page(name: str, conversation: Conversation) -> Response:
+    me, state = conversation.me, conversation.state
+    lines = [*state.history, *(Line(False, note) for note in state.notes)]
+    waits = me.study.rules.kind == "panel" and state.step == Waiting()
+    return _page(me.study, lines, conversation.prompt(), state.key, name, me=me, waits=waits)
+
+
 def _page(
-    study: Study, lines: list[Line], prompt: Message | None = None, asked: str = "", **more: object
+    study: Study,
+    lines: list[Line],
+    prompt: Message | None = None,
+    asked: str = "",
+    name: str = "chat",
+    **more: object,
 ) -> Response:
     context = {"waits": False, "telegram": None} | more
-    return page("chat", study, None, lines=lines, prompt=prompt, asked=asked, **context)
+    return page(name, study, None, lines=lines, prompt=prompt, asked=asked, **context)

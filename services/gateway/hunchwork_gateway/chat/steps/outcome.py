@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.chat.steps.questions import noted, put, value_or_skip
 from hunchwork_gateway.chat.steps.step import SKIP, Prompt, Reply, Step, Turn, lines
-from hunchwork_gateway.chat.understanding import read_option, read_quantity
+from hunchwork_gateway.chat.understanding import read_option
 from hunchwork_gateway.chat.units import factor
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import in_survey
@@ -82,7 +82,7 @@ class GivingField(OutcomeStep, frozen=True):
     async def take_for(self, outcome: Outcome, turn: Turn, reply: Reply) -> Step | None:
         missing = self._missing(outcome)
         if not reply.skips:
-            values = _read_fields(reply.text, missing)
+            values = _read_fields(reply, missing)
         elif missing[0].default is not None:
             values = [missing[0].default]
         else:
@@ -104,18 +104,18 @@ class GivingField(OutcomeStep, frozen=True):
         return [field for field in outcome.forms[self.form].fields if field.id not in self.given]
 
 
-def _read_fields(text: str, fields: list[Field]) -> list[float]:
+def _read_fields(reply: Reply, fields: list[Field]) -> list[float]:
     """The first field's value. Where feet are followed by inches, 5'10 and 178 cm give both."""
-    value = read_quantity(text, fields[0].unit)
+    value = reply.quantity(fields[0].unit)
     units = [field.unit or "" for field in fields[:2]]
     if [factor(unit, name) for unit, name in zip(units, ("feet", "inches"), strict=False)] != [1, 1]:
         return [value]
     with suppress(Invalid):
-        if read_quantity(text, None).is_integer():
+        if reply.quantity(None).is_integer():
             return [value]
-    if not text.strip(" 0123456789.,"):
+    if not reply.text.strip(" 0123456789.,"):
         raise Invalid("Please give feet and inches like this: 5'10")
-    return list(divmod(round(read_quantity(text, "inches"), 1), 12))
+    return list(divmod(round(reply.quantity("inches"), 1), 12))
 
 
 class GivingReading(OutcomeStep, frozen=True):

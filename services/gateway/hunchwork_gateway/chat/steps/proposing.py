@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from hunchwork_gateway.chat.steps.answering import TaskStep
 from hunchwork_gateway.chat.steps.questions import put, value_of
 from hunchwork_gateway.chat.steps.step import SKIP, Prompt, Reply, Step, Turn, lines, paragraphs, yes_or_no
-from hunchwork_gateway.chat.understanding import read_quantity
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import in_panel
 from hunchwork_gateway.wording import TYPE_NAMES
@@ -84,7 +83,7 @@ class Detailing(ProposalStep, frozen=True):
         draft = self.draft
         # Here "none" would otherwise be read as a unit, or as zero.
         if not reply.skips and reply.text.strip().casefold() not in ("none", "no"):
-            given = reply.text.strip() if self.detail == "unit" else read_quantity(reply.text, draft.unit)
+            given = reply.text.strip() if self.detail == "unit" else reply.quantity(draft.unit)
             draft = _checked(Question, **msgspec.to_builtins(draft) | {self.detail: given})
         if self.detail == "max":
             return await self.send(turn, draft)

@@ -20,7 +20,7 @@ def put(question: Question) -> Prompt:
 
 def value_of(reply: Reply, question: Question) -> float:
     if reply.choice is None:
-        return read_answer(reply.text, question)
+        return read_answer(reply.text, question, reply.locale)
     if reply.choice not in map(str, question.levels or ()):
         raise Invalid("That button has expired.")
     return float(reply.choice)

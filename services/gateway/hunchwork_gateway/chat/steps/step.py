@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from hunchwork_gateway.chat.understanding import read_yes_no
+from hunchwork_gateway.chat.messages import Message, Press
+from hunchwork_gateway.chat.understanding import read_quantity, read_yes_no
 from hunchwork_gateway.chat.words import is_skip
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import Participation
 from hunchwork_shared.errors import Invalid
+from hunchwork_shared.questions import plain
 
 SKIP = "skip"
 
@@ -21,12 +23,26 @@ class Prompt(NamedTuple):
     text: str
     choices: dict[str, str]
 
+    def message(self, tag: str, key: str) -> Message:
+        buttons = [Press(tag, key, choice).button(label) for choice, label in self.choices.items()]
+        return Message(self.text, tuple(buttons))
+
+    def choice_typed(self, text: str) -> str | None:
+        """A numbered button reads "2. Bus", and is typed with or without its number."""
+        if not text.startswith("/"):
+            typed = plain(text)
+            for choice, label in self.choices.items():
+                if plain(label) in (typed, f"{choice}. {typed}"):
+                    return choice
+        return None
+
 
 class Reply(NamedTuple):
-    """One of the prompt's choices, or else typed text."""
+    """One of the prompt's choices, or else typed text. `locale` says how its author writes numbers."""
 
     text: str = ""
     choice: str | None = None
+    locale: str = ""
 
     @property
     def skips(self) -> bool:
@@ -35,6 +51,9 @@ class Reply(NamedTuple):
     @property
     def agrees(self) -> bool:
         return self.choice == "yes" if self.choice else read_yes_no(self.text)
+
+    def quantity(self, unit: str | None) -> float:
+        return read_quantity(self.text, unit, locale=self.locale)
 
     def picks(self) -> str:
         if self.choice is None:

@@ -12,7 +12,9 @@ async function load(options) {
 }
 
 function show(page, chat) {
-  document.querySelector("header").replaceWith(page.querySelector("header"));
+  // Only joining and leaving bring a whole page.
+  const header = page.querySelector("header");
+  if (header) document.querySelector("header").replaceWith(header);
   chat.querySelector("[autofocus]")?.removeAttribute("autofocus");
   byId("chat").replaceWith(chat);
   const news = chat.querySelectorAll(".lines li:not(.theirs, :has(~ .theirs))");
@@ -21,7 +23,7 @@ function show(page, chat) {
 }
 
 async function send(body) {
-  const { response, page, chat } = await load({ method: "POST", body });
+  const { response, page, chat } = await load({ method: "POST", body, headers: { Prefer: "return=minimal" } });
   if (!chat && response.ok) return location.assign(response.url);
   if (!chat) {
     byId("failure").textContent = page.querySelector(".problem").textContent;
