@@ -1,4 +1,4 @@
-"""Everything that can happen in a study, as it is stored. docs/events.md describes the format.
+"""Everything that can happen in a study, as it is stored. docs/reference.md describes the format.
 
 Two rules keep erasure possible. A personal value appears only in events whose `actor` is that
 participant, and every other event can be folded without them.

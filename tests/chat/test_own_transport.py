@@ -4,7 +4,7 @@ import re
 import socket
 from pathlib import Path
 
-MANUAL = Path(__file__).parents[2] / "docs" / "chat.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "architecture.md"
 
 
 async def test_the_manuals_transport_carries_a_survey(world):

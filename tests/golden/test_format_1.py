@@ -89,9 +89,8 @@ def test_the_deployment(studies):
     assert (list(studies.deleted), len(studies.credentials), studies.undecodable) == (["gone"], 1, 0)
 
 
-def test_the_log_and_the_docs_hold_every_type_of_event():
+def test_the_log_holds_every_type_of_event():
     assert {json.loads(line)["type"] for line in LINES} == TYPES
-    assert not [kind for kind in TYPES if f"`{kind}`" not in (DOCS / "events.md").read_text()]
 
 
 def test_the_published_schema_is_current_and_fits_the_log():

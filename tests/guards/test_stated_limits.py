@@ -1,7 +1,6 @@
-"""Every figure in the tables of docs/limits.md is the code's."""
+"""Every figure under "Limits" in docs/reference.md is the code's."""
 
 import re
-from pathlib import Path
 
 from msgspec import inspect
 
@@ -15,10 +14,11 @@ from hunchwork_gateway.participation import common, survey
 from hunchwork_gateway.reminders import by_email
 from hunchwork_shared import examples, formula, numbers, questions, study_file
 from hunchwork_shared.rules import Rules
-from hunchwork_shared.tables import confined
+from hunchwork_shared.tables import confined, limits
+from tests.docs.manual import section
 from tests.guards.stage import DEFAULT_LIMITS as RATES
 
-PAGE = (Path(__file__).parents[2] / "docs/limits.md").read_text()
+PAGE = section("reference.md", "Limits")
 UNITS = {"KB": 1 << 10, "MB": 1 << 20}
 RULES = {field.name: field.type for field in inspect.type_info(Rules).fields}
 
@@ -59,6 +59,13 @@ IN_THE_CODE = {
     "Invitations made at once": access.MAX_INVITATIONS,
     "Callers that one allowance remembers": rate_limits.MOST_CALLERS,
     "Telegram chats remembered before they join": switchboard.MOST_LOBBIES,
+    "Bytes of a study file": study_file.MAX_FILE_BYTES,
+    "Bytes of a table": limits.FILE_BYTES,
+    "Bytes of a workbook, unpacked": limits.UNPACKED_BYTES,
+    "Rows": limits.ROWS,
+    "Columns": limits.COLUMNS,
+    "Rows × columns": limits.CELLS,
+    "Cells set aside": limits.SET_ASIDE,
     "Owner's or administrator's link": access.TOKEN_LIFE_DAYS,
     "Email link that confirms an address": by_email.LIFE_DAYS["confirm"],
     "Email link back to a study": by_email.LIFE_DAYS["back"],

@@ -1,4 +1,4 @@
-"""The largest table that is read. docs/tables.md states each limit."""
+"""The largest table that is read. docs/reference.md states each limit."""
 
 from hunchwork_shared.errors import Invalid
 

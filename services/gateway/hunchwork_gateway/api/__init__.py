@@ -1,4 +1,4 @@
-"""The HTTP API. docs/api.md describes it."""
+"""The HTTP API. docs/reference.md lists its routes."""
 
 from hunchwork_gateway.api import account, owner, participant, public
 

@@ -20,7 +20,7 @@ from hunchwork_shared.stakes import EITHER_WAY, QUESTIONS_FALSE_ALARM, RISING, s
 
 Floats = NDArray[np.float64]
 
-# The chance aimed for. Picking the most promising questions leaves the real one lower: docs/dashboard.md.
+# The chance aimed for. Picking the most promising questions leaves the real one lower: docs/method.md.
 LIKELY = 0.7
 # With fewer answers a question's correlation says next to nothing.
 FEWEST_ANSWERS = 10

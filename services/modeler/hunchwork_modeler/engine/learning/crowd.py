@@ -1,4 +1,4 @@
-"""The default model. docs/models.md walks through its steps."""
+"""The default model. docs/method.md walks through its steps."""
 
 import numpy as np
 from scipy.special import softmax
