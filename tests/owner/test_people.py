@@ -43,8 +43,8 @@ def test_answers_that_match_by_chance_are_seldom_reported():
 @pytest.mark.parametrize("seed", range(5))
 def test_the_groups_are_those_that_comparing_everyone_finds(seed):
     random = np.random.default_rng(seed)
-    table = random.choice([-0.0, 0.0, 1.0, 2.5, np.nan], (400, 6), p=[0.3, 0.3, 0.2, 0.05, 0.15])
-    table[random.integers(400, size=100)] = table[random.integers(12, size=100)]
+    table = random.choice([-0.0, 0.0, 1.0, 2.5, np.nan], (400, 9), p=[0.3, 0.3, 0.2, 0.05, 0.15])
+    table[random.integers(400, size=100)] = table[random.geometric(0.2, size=100)]
     by_answers = defaultdict(list)
     for row, values in enumerate(table):
         by_answers[tuple((at, value) for at, value in enumerate(values) if value == value)].append(row)
