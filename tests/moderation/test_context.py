@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from hunchwork_moderation.screening import embeddings
-from hunchwork_moderation.service import MODERATION
+from hunchwork_moderation.service import MODERATION, MOST_PER_STEP
 from hunchwork_shared.questions import Question
 from hunchwork_shared.runners.jobs import JobProcess
 from tests.studies.builders import STUDY, History
@@ -26,6 +26,13 @@ def rules_fired(history, owed):
 def test_of_two_equal_proposals_only_the_later_is_a_repeat():
     history = proposing("Do you floss?", "do you floss")
     assert rules_fired(history, MODERATION.step(history.study, 0)) == [[], ["repeats_question"]]
+
+
+def test_a_backlog_is_screened_a_part_at_a_time_and_in_order():
+    history = proposing(*["Do you floss?"] * (MOST_PER_STEP + 2))
+    assert len(rules_fired(history, MODERATION.step(history.study, 0))) == MOST_PER_STEP
+    fired = rules_fired(history, MODERATION.step(history.study, 0))
+    assert fired == [[]] + [["repeats_question"]] * (MOST_PER_STEP + 1)
 
 
 def test_an_open_question_is_not_asked_again():

@@ -12,14 +12,14 @@ from hunchwork_shared.service import Job, Owed, Service
 from hunchwork_shared.snapshots import Rulings
 from hunchwork_shared.study import Study
 
+# Screening holds up answers while it runs. Each ruling moves the study, and so brings the next step.
+MOST_PER_STEP = 20
+
 
 def step(study: Study, now_ms: int) -> Owed | Job:
     author = Author(study.id, Rulings.service, now_ms)
-    pending = [
-        (proposal.item, context_of(study, before=proposal_id))
-        for proposal_id, proposal in study.proposals.items()
-        if proposal_id not in study.rulings
-    ]
+    oldest = [each for each in study.proposals if each not in study.rulings][:MOST_PER_STEP]
+    pending = [(study.proposals[each].item, context_of(study, before=each)) for each in oldest]
     statuses = Counter(study.ruling(proposal_id).status for proposal_id in study.proposals)
     snapshot = Rulings(position=study.position, statuses=dict(statuses))
     job = partial(rule_on_all, pending, study.rules.moderation, author, snapshot)

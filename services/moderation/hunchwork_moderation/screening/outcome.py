@@ -2,7 +2,7 @@
 
 import re
 
-from hunchwork_moderation.screening.disguises import folded, readings
+from hunchwork_moderation.screening.disguises import folded
 from hunchwork_moderation.screening.proposal import Proposal
 
 # Ways to ask for a thing without naming it.
@@ -95,9 +95,7 @@ def _asks_for(proposal: Proposal, thing: str) -> bool:
     request = re.compile("|".join(requests), re.VERBOSE)
     # A form's label, "Weight (kg)", asks for it too; the same word as one option among others does not.
     heading = re.compile(rf"(?:your\ )?{label}{ENDING}", re.VERBOSE)
-    return any(map(request.search, proposal.readings)) or any(
-        map(heading.match, readings(proposal.question.text))
-    )
+    return any(map(request.search, proposal.readings)) or any(map(heading.match, proposal.wordings))
 
 
 def _words(label: str) -> list[str]:

@@ -38,6 +38,11 @@ class Proposal(Submission):
         """The question's text in plain lower case."""
         return folded(self.question.text)
 
+    @cached_property
+    def wordings(self) -> set[str]:
+        """The readings of the question's text alone, without its unit and options."""
+        return readings(self.question.text)
+
 
 @dataclass(frozen=True)
 class Example(Submission):
