@@ -52,7 +52,7 @@ class Client:
         parts = urlsplit(url)
         linked, query = _STUDY_LINK.fullmatch(parts.path), parse_qs(parts.query)
         root, study = (linked[1], study or linked[2]) if linked else (parts.path.rstrip("/"), study)
-        if parts.scheme not in ("http", "https") or not study:
+        if parts.scheme not in ("http", "https") or not (parts.hostname and study):
             raise Invalid("Give a link to a study, such as http://127.0.0.1:8000/s/bmi.")
         self.url = f"{parts.scheme}://{parts.netloc}{root}/api/v1/studies/{quote(study, safe='')}"
         self.token = token or next(iter(query.get("token", ())), None)
@@ -182,7 +182,7 @@ class Client:
                 may_retry = isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout) or not counts_twice
             else:
                 if response.is_success:
-                    return msgspec.json.decode(response.content or b"null", type=shape)
+                    return _read(response, shape)
                 error = RequestError(_sentence(response), response.status_code)
                 may_retry = error.status in _WORTH_RETRYING and (error.status == 429 or not counts_twice)
                 if (asked := response.headers.get("retry-after", "")).isdecimal():
@@ -195,6 +195,14 @@ class Client:
 
 def _id_of(task: Task | str) -> str:
     return task if isinstance(task, str) else task.id
+
+
+def _read(response: httpx.Response, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(response.content or b"null", type=shape)
+    except msgspec.DecodeError as error:
+        sentence = f"{response.url} did not answer as Hunchwork does. Check the link. ({error})"
+        raise RequestError(sentence, response.status_code) from None
 
 
 def _sentence(response: httpx.Response) -> str:

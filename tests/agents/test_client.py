@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hunchwork import Client, RequestError
+from hunchwork_shared.errors import Invalid
 from tests.agents.model_server import scripted_server
 from tests.end_to_end.deployment import eventually
 
@@ -42,3 +43,15 @@ def test_only_what_counts_once_is_retried(fault):
         with pytest.raises(RequestError):
             client.join(consent=True)
         assert len(bodies) == 3
+
+
+def test_a_link_that_leads_to_no_study_is_named_as_the_cause():
+    for link in ("127.0.0.1:8000/s/bmi", "http:///s/bmi", "http://127.0.0.1:8000"):
+        with pytest.raises(Invalid, match="Give a link to a study"):
+            Client(link)
+    with (
+        scripted_server(lambda *_: (200, "Welcome")) as url,
+        Client(f"{url}/s/bmi") as client,
+        pytest.raises(RequestError, match="Check the link"),
+    ):
+        client.join(consent=True)
