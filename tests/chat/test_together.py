@@ -1,4 +1,4 @@
-"""One panel on a real server, finished on the pages, in the web chat, on Telegram and by an agent."""
+"""One panel on each runner, finished by pages, web chat, Telegram, the Python client and an agent."""
 
 import itertools
 import re
@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import httpx
+import pytest
 
 from hunchwork import Client
 from hunchwork.agents.agent import run_agent
 from hunchwork.agents.endpoint import Endpoint
 from hunchwork.analysis.sources import open_history
-from hunchwork.settings import Location
 from hunchwork_shared.events import ParticipantJoined, TaskAnswered
 from tests.agents.model_server import model_server
 from tests.chat.bot_api import TOKEN
@@ -93,6 +93,16 @@ def on_telegram(telegram, invitation):
             telegram.type(CHAT, reply)
 
 
+def in_python(deployment, invitation):
+    with Client(f"{deployment.page}?invitation={invitation}") as me:
+        me.join(consent=True)
+        while task := me.next_task(PATIENCE_S):
+            if task.example:
+                me.answer(task, float(value_in(repr(task.example))))
+            else:
+                me.propose_example(**new_car(), task=task)
+
+
 def as_agent(deployment, invitation):
     def think(_, data):
         return {"value": float(value_in(str(data["example"])))} if "example" in data else new_car()
@@ -106,13 +116,15 @@ def as_agent(deployment, invitation):
         run_agent(client, Endpoint(http, "tiny", 100), PATIENCE_S)
 
 
-def test_web_chat_telegram_and_agent_participants_finish_one_panel(tmp_path, telegram, monkeypatch):
+@pytest.mark.parametrize("servers", [(), ("kafka", "redis_url")], ids=["embedded", "on_kafka"])
+def test_participants_of_every_kind_finish_one_panel(tmp_path, telegram, monkeypatch, request, servers):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    with Deployment(tmp_path) as deployment:
-        deployment.settings |= {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API": telegram.url}
+    with Deployment(tmp_path, *map(request.getfixturevalue, servers)) as deployment:
+        deployment.settings |= {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API": telegram.url, "SECRET": "s" * 32}
         deployment.start(STUDY)
-        invited = re.findall(r"invitation=(\S+)", deployment.command("invite", "cars", "--count", "5").stdout)
-        ways = [(way, deployment) for way in (on_pages, on_pages, in_web_chat, as_agent)] + [
+        with Client(deployment.login_link.strip()) as owner:
+            invited = [link.partition("invitation=")[2] for link in owner.invite(5)]
+        ways = [(way, deployment) for way in (on_pages, in_python, in_web_chat, as_agent)] + [
             (on_telegram, telegram)
         ]
         with ThreadPoolExecutor(5) as pool:
@@ -125,11 +137,11 @@ def test_web_chat_telegram_and_agent_participants_finish_one_panel(tmp_path, tel
         eventually(lambda: deployment.http.get("/table").json()[0]["cells"].get("miles") == [10] * 5)
         printed = deployment.output("gateway")
 
-    with open_history(Location(source=tmp_path / "data")) as history:
+    with open_history(deployment.location("cars")) as history:
         events = [event for _, event in history.events()]
     workers = {each.actor for each in events if isinstance(each, TaskAnswered) and each.value}
     joined = [each for each in events if isinstance(each, ParticipantJoined) and each.actor in workers]
-    assert sorted(each.agent or each.via for each in joined) == ["chat", "telegram", "tiny", "web", "web"]
+    assert sorted(each.agent or each.via for each in joined) == ["api", "chat", "telegram", "tiny", "web"]
     assert [
         secret for secret in (TOKEN, str(CHAT), "WARNING", "ERROR") if secret in f"{printed}{events}"
     ] == []
