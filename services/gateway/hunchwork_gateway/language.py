@@ -1,7 +1,7 @@
 """The reader's language: interface text from the catalogues, and numbers as that locale writes them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
@@ -10,9 +10,10 @@ from io import BytesIO
 from pathlib import Path
 from string import Formatter
 
+from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal, format_percent, get_decimal_symbol
+from babel.numbers import format_decimal, get_decimal_symbol
 from babel.support import Translations
 
 from hunchwork_shared import numbers
@@ -24,10 +25,7 @@ LOCALES = Path(__file__).with_name("locales")
 LANGUAGES = (SOURCE, *sorted(folder.name for folder in LOCALES.iterdir() if folder.is_dir()))
 
 _current = ContextVar("language", default=SOURCE)
-
-
-def current() -> str:
-    return _current.get()
+current: Callable[[], str] = _current.get
 
 
 @contextmanager
@@ -91,7 +89,7 @@ def sentence(error: HunchworkError | Phrase) -> str:
 
 
 def whole(number: int) -> str:
-    return format_decimal(number, locale=current())
+    return _written(number, "#,##0", current())
 
 
 def figure(value: float) -> str:
@@ -99,14 +97,24 @@ def figure(value: float) -> str:
     if abs(value) > LARGEST_NUMBER:  # a bound or a prediction may be, and Babel fails past 28 digits
         return _with_local_mark(f"{value:.3g}").replace("-", "−")
     decimals = min(6, max(0, 2 - math.floor(math.log10(abs(value))))) if value else 0
-    pattern = "#,##0" + ("." + "#" * decimals if decimals else "")
-    return format_decimal(round(value, decimals) + 0.0, pattern, locale=current()).replace("-", "−")
+    return _written(round(value, decimals) + 0.0, "#,##0.######", current())
 
 
 def percent(share: float) -> str:
     if abs(share) > LARGEST_NUMBER:
         return figure(100 * share) + "%"
-    return format_percent(share if abs(share) > 0.005 else 0, locale=current()).replace("-", "−")
+    return _written(round(share, 2) + 0.0, _percent_pattern(current()), current())
+
+
+@cache
+def _percent_pattern(language: str) -> str:
+    return str(Locale.parse(language).percent_formats[None].pattern)
+
+
+# Babel is slow, and rounded numbers recur.
+@lru_cache(maxsize=8_192)
+def _written(rounded: float, pattern: str, language: str) -> str:
+    return format_decimal(rounded, pattern, locale=language).replace("-", "−")
 
 
 def typed(value: float | None) -> str:
@@ -116,10 +124,15 @@ def typed(value: float | None) -> str:
 
 def parse_number(text: str) -> float:
     """Either decimal mark is taken. Where the text could mean two numbers, the locale's mark decides."""
-    if get_decimal_symbol(current()) == "," and (number := numbers.read_number(text, ",")) is not None:
+    if decimal_mark(current()) == "," and (number := numbers.read_number(text, ",")) is not None:
         return number
     return numbers.parse_number(text)
 
 
+@cache
+def decimal_mark(language: str) -> str:
+    return get_decimal_symbol(language)
+
+
 def _with_local_mark(number: str) -> str:
-    return number.replace(".", get_decimal_symbol(current()))
+    return number.replace(".", decimal_mark(current()))

@@ -4,12 +4,10 @@ from http import HTTPStatus
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 
-from hunchwork_gateway import language, wording
 from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.pages.model_notes import model_note
+from hunchwork_gateway.pages.templating import render
 from hunchwork_gateway.pages.visits import embedding
 from hunchwork_gateway.web import describe, gateway_of
 from hunchwork_shared.errors import NotFound
@@ -23,40 +21,12 @@ _POLICY = (
 )
 
 
-def _autofocus() -> str:
-    """Browsers refuse the attribute in another site's frame."""
-    return "" if embedding.get() else "autofocus"
-
-
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    auto_reload=False,
-    lstrip_blocks=True,
-    extensions=["jinja2.ext.i18n"],
-)
-_templates.policies["ext.i18n.trimmed"] = True
-_templates.install_gettext_callables(  # type: ignore[attr-defined]
-    language.lookup, language.lookup_plural, newstyle=True
-)
-_templates.globals.update(say=wording, language=language.current, autofocus=_autofocus)
-_templates.filters.update(
-    figure=language.figure,
-    percent=language.percent,
-    whole=language.whole,
-    typed=language.typed,
-    model_note=model_note,
-)
-
-
 def page(name: str, study: Study | None, error: Exception | None = None, **context: object) -> HTMLResponse:
     """With an error, the same form comes back with the reason, and with what was typed."""
     status, problem, headers = describe(error) if error else (200, None, {})
     home = study and _home(study.id)
-    html = _templates.get_template(f"{name}.html").render(
-        page=name, study=study, home=home, problem=problem, is_embedded=embedding.get() is not None, **context
-    )
+    common = {"page": name, "study": study, "home": home, "problem": problem}
+    html = render(f"{name}.html", {**common, "is_embedded": embedding.get() is not None, **context})
     return HTMLResponse(html, status, _headers() | headers)
 
 
