@@ -15,10 +15,15 @@ from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.pages.rendering import error_page
 from hunchwork_gateway.pages.visits import Visits
 from hunchwork_gateway.reminders.outreach import Outreach
+from hunchwork_gateway.web import PlainRoute
 from hunchwork_shared.errors import HunchworkError, Unavailable
 from hunchwork_shared.study_file import StudyFile
 
-ROUTERS = (*api.ROUTERS, *pages.ROUTERS)
+# Routes are tried in order, so those that carry the load come first.
+ROUTES = sorted(
+    (route for router in (*api.ROUTERS, *pages.ROUTERS) for route in router.routes),
+    key=lambda route: not isinstance(route, PlainRoute),
+)
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +39,7 @@ def create_app(
         redoc_url=None,
         # A trace would hold the token of an owner's login link.
         telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
-        routes=[route for router in ROUTERS for route in router.routes],
+        routes=ROUTES,
     )
     app.state.gateway = gateway
     app.state.study_templates = study_templates or {}

@@ -1,11 +1,61 @@
-"""Takes out of a survey's released result whatever could still point to one person."""
+"""What participants and the public may see of a study: nothing that could point to one person."""
+
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from hunchwork_shared.questions import Question
 from hunchwork_shared.release import FEWEST_PEOPLE, coarse_digits
-from hunchwork_shared.results import Effect, Labels, QuestionResult, Result
+from hunchwork_shared.results import Effect, Labels, QuestionResult, Result, Skill
+from hunchwork_shared.snapshots import Counts, Model, PublicFigures, Summary
 from hunchwork_shared.study import Study
+
+
+class PublicView:
+    """Worked out once for every reader, until a snapshot, a rule or a question changes."""
+
+    def __init__(self, study: Study, model: Model | None, counts: Counts | None) -> None:
+        self._study, self._model, self._counts, self._edits = study, model, counts, len(study.audit)
+
+    def is_of(self, study: Study, model: Model | None, counts: Counts | None) -> bool:
+        is_same_study = study is self._study and len(study.audit) == self._edits
+        return is_same_study and model is self._model and counts is self._counts
+
+    @cached_property
+    def result(self) -> Result:
+        study, model, counts = self._study, self._model, self._counts
+        if model is None:
+            unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
+            return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
+        if study.rules.kind == "panel":
+            return model.public
+        return disclosed(model.public, study, counts.rare_levels if counts else {})
+
+    @cached_property
+    def powers(self) -> dict[str, float]:
+        """Each question's r², where participants may know it."""
+        if self._study.rules.results == "owner":
+            return {}
+        return {each.name: each.r2 for each in self.result.questions if each.r2 is not None}
+
+    @cached_property
+    def figures(self) -> PublicFigures:
+        if self._counts is None:
+            return PublicFigures()
+        # The snapshot may be older than the edit that retired a question or marked it sensitive.
+        shown = {each.question.id for each in self._study.open_columns() if not each.question.sensitive}
+        public = self._counts.public
+        return replace(
+            public, questions={name: each for name, each in public.questions.items() if name in shown}
+        )
+
+    @cached_property
+    def answers_by_band(self) -> list[dict[str, Summary]]:
+        questions = self.figures.questions.items()
+        return [
+            {name: summary for name, each in questions if (summary := each.bands[band])}
+            for band in range(len(self.figures.bands))
+        ]
 
 
 def disclosed(result: Result, study: Study, rare_levels: dict[str, list[int]]) -> Result:

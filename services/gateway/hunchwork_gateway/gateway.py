@@ -4,18 +4,16 @@ import asyncio
 from collections.abc import Callable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from hunchwork_gateway.disclosure import disclosed
 from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import HOUR_S, Allowance, Joins, RateLimits, Writes
 from hunchwork_shared.authors import digest, new_token, now_ms
 from hunchwork_shared.errors import HunchworkError, Phrase
 from hunchwork_shared.events import OWNER, Channel, Ending
 from hunchwork_shared.replica import Replica
-from hunchwork_shared.results import Result, Skill
+from hunchwork_shared.results import Result
 from hunchwork_shared.sealing import Sealer
-from hunchwork_shared.snapshots import Counts, Model, PublicFigures, Routing, WorkLeft
+from hunchwork_shared.snapshots import Model, Routing, WorkLeft
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study import Study
 
@@ -61,22 +59,8 @@ class Gateway:
         return self.replica.studies.get(study_id)
 
     def result(self, study: Study, for_owner: bool = False) -> Result:
-        if model := self.published.get(study.id, Model):
-            if for_owner or study.rules.kind == "panel":
-                return model.result if for_owner else model.public
-            counts = self.published.get(study.id, Counts)
-            return disclosed(model.public, study, counts.rare_levels if counts else {})
-        unknown = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
-        return Result(verdict="too_little_data", examples=0, model=study.rules.model.name, skill=unknown)
-
-    def figures(self, study: Study) -> PublicFigures:
-        counts = self.published.get(study.id, Counts)
-        if counts is None:
-            return PublicFigures()
-        # The snapshot may be older than the edit that retired a question or marked it sensitive.
-        shown = {each.question.id for each in study.open_columns() if not each.question.sensitive}
-        questions = {name: each for name, each in counts.public.questions.items() if name in shown}
-        return replace(counts.public, questions=questions)
+        model = self.published.get(study.id, Model)
+        return model.result if model and for_owner else self.published.view(study).result
 
     def progress(self, study: Study) -> Progress | None:
         if study.rules.kind != "panel":

@@ -7,14 +7,18 @@ from typing import TypeVar, cast
 
 import msgspec
 
+from hunchwork_gateway.disclosure import PublicView
 from hunchwork_shared.errors import Unavailable
 from hunchwork_shared.fold import Studies
-from hunchwork_shared.snapshots import SNAPSHOTS, Snapshot
+from hunchwork_shared.snapshots import SNAPSHOTS, Counts, Model, Snapshot
 from hunchwork_shared.stores import Store, snapshot_key
+from hunchwork_shared.study import Study
 
 REFRESH_S = 0.2
 RETRY_S = 2.0
 
+# A study's id, and a kind of snapshot.
+Slot = tuple[str, type[Snapshot]]
 S = TypeVar("S", bound=Snapshot)
 logger = logging.getLogger(__name__)
 
@@ -22,10 +26,20 @@ logger = logging.getLogger(__name__)
 class Published:
     def __init__(self, store: Store, studies: Studies) -> None:
         self._store, self._studies = store, studies
-        self._latest: dict[tuple[str, type[Snapshot]], Snapshot] = {}
+        self._followed: set[str] = set()
+        self._slots: dict[str, Slot] = {}
+        self._latest: dict[Slot, Snapshot] = {}
+        self._views: dict[str, PublicView] = {}
 
     def get(self, study_id: str, kind: type[S]) -> S | None:
         return cast("S | None", self._latest.get((study_id, kind)))
+
+    def view(self, study: Study) -> PublicView:
+        model, counts = self.get(study.id, Model), self.get(study.id, Counts)
+        view = self._views.get(study.id)
+        if view is None or not view.is_of(study, model, counts):
+            view = self._views[study.id] = PublicView(study, model, counts)
+        return view
 
     async def keep_fresh(self) -> None:
         while True:
@@ -37,12 +51,22 @@ class Published:
                 await asyncio.sleep(RETRY_S)
 
     async def refresh(self) -> None:
-        wanted = [(study_id, kind) for study_id in self._studies.running for kind in SNAPSHOTS]
-        self._latest = {slot: each for slot, each in self._latest.items() if slot[0] in self._studies.running}
-        keys = [snapshot_key(study_id, kind.service) for study_id, kind in wanted]
-        for slot, key, position in zip(wanted, keys, await self._store.positions(keys), strict=True):
+        if self._followed != self._studies.running.keys():
+            self._follow(set(self._studies.running))
+        slots = self._slots
+        for (key, slot), position in zip(
+            slots.items(), await self._store.positions(list(slots)), strict=True
+        ):
             held = self._latest.get(slot)
             if position > (held.position if held else 0) and (stored := await self._store.get(key)):
                 # Another version's snapshot is as good as none; this version's worker will replace it.
                 with suppress(msgspec.DecodeError):
                     self._latest[slot] = msgspec.json.decode(stored, type=slot[1])
+
+    def _follow(self, study_ids: set[str]) -> None:
+        self._followed = study_ids
+        self._slots = {
+            snapshot_key(each, kind.service): (each, kind) for each in study_ids for kind in SNAPSHOTS
+        }
+        self._latest = {slot: each for slot, each in self._latest.items() if slot[0] in study_ids}
+        self._views.clear()

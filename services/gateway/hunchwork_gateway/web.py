@@ -1,6 +1,10 @@
 """What the API and the pages share: reading a request, and the status that an error deserves."""
 
-from fastapi import Request
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
@@ -17,6 +21,20 @@ _STATUSES: dict[type[Exception], int] = {
     Invalid: 422,
     Halted: 503,
 }
+
+
+class PlainRoute(APIRoute):
+    """For an endpoint that takes only the request and the path's parts, and returns a response.
+
+    It leaves out FastAPI's dependency solver, which would take a sixth of an answer's time.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        async def handle(request: Request) -> Response:
+            response: Response = await self.endpoint(request, **request.path_params)
+            return response
+
+        return handle
 
 
 def gateway_of(request: Request) -> Gateway:

@@ -19,13 +19,13 @@ from hunchwork_gateway.participation import (
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_gateway.participation.survey import OwnPrediction, SurveyParticipation
 from hunchwork_gateway.participation.tasks import Task
-from hunchwork_gateway.web import address_of, gateway_of, refuse_other_sites
+from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, refuse_other_sites
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Label, Question
 from hunchwork_shared.study import Ruling, Status
 
-router = APIRouter(prefix=STUDY, tags=["participant"])
+router = APIRouter(prefix=STUDY, tags=["participant"], route_class=PlainRoute)
 
 
 class Joining(Struct, forbid_unknown_fields=True):

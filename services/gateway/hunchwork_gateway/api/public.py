@@ -82,7 +82,7 @@ async def model(request: Request, study: str) -> Response:
 async def figures(request: Request, study: str) -> Response:
     """The size of the crowd and, in a survey that gives feedback, how each outcome band answered."""
     shown = await _with_results(request, study)
-    public = gateway_of(request).figures(shown)
+    public = gateway_of(request).published.view(shown).figures
     return reply(public if shown.rules.feedback else replace(public, bands=[], questions={}))
 
 

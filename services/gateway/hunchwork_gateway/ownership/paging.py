@@ -20,6 +20,11 @@ class Page(Struct, Generic[T]):
     def map(self, describe: Callable[[T], Described]) -> "Page[Described]":
         return Page([describe(each) for each in self.items], self.total, self.page, self.pages)
 
+    @property
+    def first(self) -> int:
+        """The place of its first item in the whole list."""
+        return (self.page - 1) * PAGE_SIZE + 1
+
 
 def page_of(everything: Sequence[T], number: int) -> Page[T]:
     """A number past either end gives the nearest page, since a list may have shrunk since it was shown."""

@@ -15,12 +15,12 @@ from hunchwork_gateway.pages.rendering import STUDY, redirect
 from hunchwork_gateway.participation import Participation, completion_code
 from hunchwork_gateway.participation.feedback import echo_of, place_of
 from hunchwork_gateway.participation.tasks import Task, parse_task
-from hunchwork_gateway.web import gateway_of
+from hunchwork_gateway.web import PlainRoute, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
 
 BATCH = 8
 
-router = APIRouter(prefix=STUDY, include_in_schema=False)
+router = APIRouter(prefix=STUDY, include_in_schema=False, route_class=PlainRoute)
 
 
 @router.get("/answer")

@@ -26,7 +26,7 @@ def home_page(request: Request, me: Participation) -> Response:
             if ruling.status in ("accepted", "rejected") and ruling.time_ms > since_ms
         ],
         power=powers(request, me),
-        counts=gateway.figures(study),
+        counts=gateway.published.view(study).figures,
         progress=gateway.progress(study),
         place=place_of(gateway, me),
         chart=series_chart(me),

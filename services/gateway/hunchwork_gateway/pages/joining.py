@@ -100,4 +100,4 @@ def _require_consent(form: dict[str, str], study: Study) -> None:
 def _welcome_page(
     request: Request, study: Study, form: dict[str, str], error: Exception | None = None
 ) -> Response:
-    return page("welcome", study, error, form=form, counts=gateway_of(request).figures(study))
+    return page("welcome", study, error, form=form, counts=gateway_of(request).published.view(study).figures)

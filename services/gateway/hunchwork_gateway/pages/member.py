@@ -9,22 +9,32 @@ from hunchwork_gateway.web import gateway_of
 
 VISITS_COOKIE = "hunchwork_visits"
 PAUSE_BETWEEN_VISITS_MS = 30 * 60_000
+VISIT_PRECISION_MS = 60_000
 
 
 def member_page(
     request: Request, me: Participation, name: str, error: Exception | None = None, **context: object
 ) -> Response:
     response = page(name, me.study, error, me=me, **context)
-    visits = f"{last_visit_ms(request, me)}.{gateway_of(request).now_ms()}"
-    return set_cookie(request, response, VISITS_COOKIE, visits)
+    now_ms, seen = gateway_of(request).now_ms(), _visits(request)
+    if seen and now_ms - seen[1] < VISIT_PRECISION_MS:
+        return response
+    return set_cookie(request, response, VISITS_COOKIE, f"{last_visit_ms(request, me)}.{now_ms}")
+
+
+def _visits(request: Request) -> tuple[int, int] | None:
+    try:
+        previous_ms, latest_ms = map(int, request.cookies.get(VISITS_COOKIE, "").split("."))
+    except ValueError:
+        return None
+    return previous_ms, latest_ms
 
 
 def last_visit_ms(request: Request, me: Participation) -> int:
     """When their previous visit ended. Only their browser knows, so the log holds no record of visits."""
-    try:
-        previous_ms, latest_ms = map(int, request.cookies.get(VISITS_COOKIE, "").split("."))
-    except ValueError:
+    if (seen := _visits(request)) is None:
         return me.participant.joined_ms
+    previous_ms, latest_ms = seen
     is_new_visit = gateway_of(request).now_ms() - latest_ms > PAUSE_BETWEEN_VISITS_MS
     return max(latest_ms if is_new_visit else previous_ms, me.participant.joined_ms)
 
@@ -40,9 +50,4 @@ def detour(me: Participation, needs_outcome: bool = True) -> Response | None:
 
 
 def powers(request: Request, me: Participation) -> dict[str, float]:
-    """Each question's r², where participants may know it."""
-    if me.study.rules.results == "owner":
-        return {}
-    return {
-        each.name: each.r2 for each in gateway_of(request).result(me.study).questions if each.r2 is not None
-    }
+    return gateway_of(request).published.view(me.study).powers

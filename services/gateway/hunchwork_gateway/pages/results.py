@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.board import best_hunches
+from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import token_of, visitor
 from hunchwork_gateway.pages.rendering import STUDY, page
 from hunchwork_gateway.panel_table import finished_table
@@ -17,12 +18,14 @@ router = APIRouter(prefix=STUDY, include_in_schema=False)
 @router.get("/results")
 async def results(request: Request, study: str) -> Response:
     gateway, (shown, me) = gateway_of(request), await _reader(request, study)
+    view = gateway.published.view(shown)
     return page(
         "results",
         shown,
         me=me,
-        result=gateway.result(shown),
-        counts=gateway.figures(shown),
+        result=view.result,
+        ranking=page_of(view.result.questions, page_number(request.query_params)),
+        counts=view.figures,
         progress=gateway.progress(shown),
         place=me and place_of(gateway, me),
     )

@@ -38,16 +38,13 @@ def gets_feedback(me: Participation) -> bool:
 
 
 def place_of(gateway: Gateway, me: Participation) -> Place | None:
-    figures, outcome = gateway.figures(me.study), me.study.labels.get(me.participant.id)
+    view, outcome = gateway.published.view(me.study), me.study.labels.get(me.participant.id)
+    figures = view.figures
     if not gets_feedback(me) or outcome is None or not figures.bands:
         return None
     own = sum(band.high is not None and band.high <= outcome for band in figures.bands)
     peers = [
-        PeerGroup(
-            place - own,
-            band,
-            {name: summary for name, each in figures.questions.items() if (summary := each.bands[place])},
-        )
+        PeerGroup(place - own, band, view.answers_by_band[place])
         for place, band in enumerate(figures.bands)
         if abs(place - own) <= 1
     ]
@@ -61,7 +58,7 @@ def echo_of(gateway: Gateway, me: Participation, question_id: str) -> Echo | Non
     question = me.study.columns[question_id].question if question_id in answers else None
     if question is None or question.sensitive or question.retired:
         return None
-    figures = gateway.figures(me.study).questions.get(question_id)
+    figures = gateway.published.view(me.study).figures.questions.get(question_id)
     others, predictor = figures.everyone if figures else None, me.predictor()
     if others is None or predictor is None:
         return Echo(others)
