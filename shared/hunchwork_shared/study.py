@@ -112,6 +112,8 @@ class Study:
     panel: Panel = field(default_factory=Panel)
 
     proposals: dict[str, QuestionProposed | ExampleProposed] = field(default_factory=dict)
+    # Those that are pending or held.
+    waiting: dict[str, QuestionProposed | ExampleProposed] = field(default_factory=dict)
     rulings: dict[str, Ruling] = field(default_factory=dict)
     merged: dict[str, str] = field(default_factory=dict)
     exclusions: list[events.ParticipantsExcluded] = field(default_factory=list)
@@ -165,9 +167,7 @@ class Study:
         )
 
     def undecided(self) -> list[QuestionProposed | ExampleProposed]:
-        return [
-            each for key, each in self.proposals.items() if self.ruling(key).status in ("pending", "held")
-        ]
+        return list(self.waiting.values())
 
     def ruling(self, proposal_id: str) -> Ruling:
         return self.rulings.get(proposal_id, PENDING)

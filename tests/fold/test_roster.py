@@ -14,10 +14,15 @@ from tests.studies.builders import OWNER, STUDY, History
 HOLDERS = [INVITED, ANYONE, MODERATOR + "Mo"]
 
 
-def rejected_proposal(who, name):
+def proposal(who, name, fate):
     question = Question(id=f"{who.actor}_{name}", text=f"{name}?", type="yes_no")
-    proposal = [who.joins("api", 0), who.reports(0, 25.0), who.proposes(question, 1.0)]
-    return [*proposal, OWNER.rejects("review", question.id, ())]
+    rulings = [
+        OWNER.holds(question.id, ()),
+        OWNER.accepts("review", question),
+        OWNER.rejects("review", question.id, ()),
+        OWNER.merges(question.id, "dog"),
+    ]
+    return [who.joins("api", 0), who.reports(0, 25.0), who.proposes(question, 1.0), *rulings[fate : fate + 1]]
 
 
 times, edits, tokens = st.integers(0, 3), st.integers(0, 3), st.sampled_from("wxyz")
@@ -28,7 +33,7 @@ steps = st.one_of(
     st.builds(lambda who, how: [who.joins(*how), who.reports(0, 25.0)], people, joining),
     st.builds(lambda who, how: [who.joins(*how), who.renews_consent(1)], people, joining),
     st.builds(lambda who, value: [who.is_refused("dog", value)], people, st.integers(2, 9)),
-    st.builds(rejected_proposal, people, tokens),
+    st.builds(proposal, people, tokens, st.integers(0, 4)),
     st.builds(
         lambda who, channel, edit, sealed: [who.gives_contact(channel, edit, sealed, None)],
         people,
@@ -43,7 +48,7 @@ steps = st.one_of(
 
 
 @given(st.lists(steps, min_size=20, max_size=60))
-def test_the_roster_and_the_grants_follow_any_history(random_steps):
+def test_the_roster_the_queue_and_the_grants_follow_any_history(random_steps):
     history = History("agents = true" + STUDY)
     study, roster = history.study, history.study.roster
     history.add(OWNER.defines_study(1, replace(study.rules, title="Another title")))
@@ -57,9 +62,13 @@ def test_the_roster_and_the_grants_follow_any_history(random_steps):
         assert len(roster.arrived_around(1, 1)) == sum(each.joined_ms <= 2 for each in arrived)
         assert roster.consents == Counter(each.consent for each in everyone)
         assert roster.refusals == Counter(each.participant for each in study.refused.values())
-        assert roster.rejections == Counter(
-            each.actor for key, each in study.proposals.items() if study.ruling(key).status == "rejected"
-        )
+        fates = [
+            (each, study.ruling(key).status)
+            for key, each in study.proposals.items()
+            if key not in study.merged
+        ]
+        assert roster.rejections == Counter(each.actor for each, fate in fates if fate == "rejected")
+        assert study.undecided() == [each for each, fate in fates if fate in ("pending", "held")]
         assert sorted(roster.recruited) == sorted(
             each.actor for each in study.contacts.values() if each.channel == "recruitment" and each.sealed
         )

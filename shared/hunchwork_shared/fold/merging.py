@@ -8,6 +8,7 @@ from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.events import QuestionMerged, QuestionProposed, Reason
 from hunchwork_shared.fold.answers import enter
 from hunchwork_shared.fold.definitions import changed_key
+from hunchwork_shared.fold.proposals import settle
 from hunchwork_shared.fold.tasks import withdraw_needless
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Ruling, Study
@@ -50,7 +51,7 @@ def _take_out(study: Study, event: QuestionMerged) -> tuple[Question | None, dic
             if event.question in participant.entries
             and (value := study.ledger.value(participant.entries[event.question])) is not None
         }
-    study.rulings[event.question] = Ruling("rejected", (MERGED,), event.time_ms)
+    settle(study, event.question, Ruling("rejected", (MERGED,), event.time_ms))
     if task := study.panel.tasks.get(event.question):
         study.panel.move(task, "passed")
     proposal = study.proposals.get(event.question)

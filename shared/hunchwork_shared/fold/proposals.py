@@ -68,6 +68,8 @@ def _require_request(study: Study, event: QuestionProposed | ExampleProposed, ki
 
 def add_proposal(study: Study, event: QuestionProposed | ExampleProposed) -> None:
     study.proposals[event.item.id] = event
+    if study.ruling(event.item.id).status in ("pending", "held"):
+        study.waiting[event.item.id] = event
     if task := study.panel.tasks.get(event.item.id):
         study.panel.move(task, "done")
 
@@ -93,7 +95,7 @@ def admits_acceptance(study: Study, event: ProposalAccepted | ExampleAccepted) -
 
 def accept_question(study: Study, event: ProposalAccepted) -> None:
     question = event.question
-    study.rulings[question.id] = Ruling("accepted", (), event.time_ms)
+    settle(study, question.id, Ruling("accepted", (), event.time_ms))
     column = study.columns[question.id] = Column(len(study.columns), question, "crowd", event.time_ms)
     proposal = study.proposals.get(question.id)
     if isinstance(proposal, QuestionProposed) and proposal.answer is not None:
@@ -103,7 +105,7 @@ def accept_question(study: Study, event: ProposalAccepted) -> None:
 
 
 def accept_example(study: Study, event: ExampleAccepted) -> None:
-    study.rulings[event.example.id] = Ruling("accepted", (), event.time_ms)
+    settle(study, event.example.id, Ruling("accepted", (), event.time_ms))
     study.panel.rows[event.example.id] = Row(len(study.panel.rows), event.example, "crowd")
 
 
@@ -112,11 +114,16 @@ def admits_rejection(study: Study, event: ProposalRejected) -> bool:
 
 
 def reject(study: Study, event: ProposalRejected) -> None:
-    study.rulings[event.proposal] = Ruling("rejected", event.reasons, event.time_ms)
+    settle(study, event.proposal, Ruling("rejected", event.reasons, event.time_ms))
     if proposal := study.proposals.get(event.proposal):
         study.roster.rejections[proposal.actor] += 1
     if task := study.panel.tasks.get(event.proposal):
         study.panel.move(task, "passed")
+
+
+def settle(study: Study, proposal_id: str, ruling: Ruling) -> None:
+    study.rulings[proposal_id] = ruling
+    study.waiting.pop(proposal_id, None)
 
 
 def _admits_ruling(study: Study, proposal_id: str, in_round: Round, ruled: Status) -> bool:

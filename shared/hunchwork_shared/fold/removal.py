@@ -69,6 +69,7 @@ def _erase_tasks(study: Study, gone: str) -> None:
 def _erase_details(study: Study, gone: str) -> None:
     study.refused = {key: each for key, each in study.refused.items() if each.participant != gone}
     study.proposals = {key: each for key, each in study.proposals.items() if each.actor != gone}
+    study.waiting = {key: each for key, each in study.waiting.items() if each.actor != gone}
     study.chats = {key: each for key, each in study.chats.items() if each.actor != gone}
     for key in [key for key, each in study.credentials.items() if each and each.actor == gone]:
         del study.credentials[key]

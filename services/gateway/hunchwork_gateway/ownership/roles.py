@@ -71,11 +71,13 @@ class Moderator:
     def queue(self) -> list[Waiting]:
         """Dominant questions first, since the model waits for them, and then the oldest proposals."""
         study = self.study
-        dominant = [column.question for column in study.open_columns() if column.dominance == "flagged"]
         return [
-            *(Waiting(question, (DOMINANT,)) for question in dominant),
+            *(Waiting(question, (DOMINANT,)) for question in self._dominant()),
             *(Waiting(each.item, study.ruling(each.item.id).reasons) for each in study.undecided()),
         ]
+
+    def queue_length(self) -> int:
+        return len(self._dominant()) + len(self.study.waiting)
 
     def similar_to(self, question: Question) -> list[Question]:
         """The questions that it could be merged into, the closest first."""
@@ -109,6 +111,12 @@ class Moderator:
         elif not isinstance(self._proposed(question_id), Question):
             raise Invalid("Only questions can be merged.")
         await self.record(self.author.merges(question_id, into))
+
+    def _dominant(self) -> list[Question]:
+        columns = self.study.columns.values()
+        return [
+            each.question for each in columns if each.dominance == "flagged" and not each.question.retired
+        ]
 
     def _proposed(self, item_id: str) -> Question | Example:
         if proposal := self.study.proposals.get(item_id):

@@ -38,7 +38,9 @@ def owner_page(
     name: str, staff: Moderator, error: Exception | None = None, **context: object
 ) -> HTMLResponse:
     """For a template that extends owner/layout.html."""
-    return page(name, staff.study, error, staff=staff, waiting=len(staff.queue()), phrases=phrases, **context)
+    return page(
+        name, staff.study, error, staff=staff, waiting=staff.queue_length(), phrases=phrases, **context
+    )
 
 
 def back_to(staff: Moderator, path: str, **query: object) -> Response:
