@@ -101,3 +101,15 @@ async def test_a_panel_shows_its_target_its_work_and_each_members_share(tmp_path
     for member in history.panel.members:
         count = done.count(member)
         assert re.search(rf"{member} {count} \d {count / len(done):.0%}", words(page, "members"))
+
+
+async def test_a_finished_panel_is_not_told_to_gather_more(tmp_path):
+    history = panel()
+    history.run()
+    assert history.panel.ending
+    async with serving(history, tmp_path) as site:
+        advice = words((await look(site)).text, "next")
+    assert advice == (
+        "What to do next The panel has finished, and takes no more answers or hunches. "
+        "To take it further, start a new study. See the table · Download the data"
+    )
