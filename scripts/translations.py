@@ -19,7 +19,6 @@ GATEWAY, SHARED = "services/gateway/hunchwork_gateway/", "shared/hunchwork_share
 
 # A file belongs to the first area that matches it.
 AREAS = {
-    "downloads": [GATEWAY + "pages/downloads.py", GATEWAY + "pages/templates/owner/data.html"],
     "dashboard": [GATEWAY + "*dashboard*"],
     "owner": [
         *(GATEWAY + each for each in ("pages/*owner*", "ownership/*")),

@@ -1,4 +1,5 @@
 import math
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -9,9 +10,10 @@ from hunchwork_ingest.service import INGEST
 from hunchwork_shared.authors import Author
 from hunchwork_shared.ledger import Cells
 from hunchwork_shared.matrix import current_matrix
+from hunchwork_shared.questions import Question
 from hunchwork_shared.sealing import Sealer
 from tests.owner.helpers import answer, problem
-from tests.studies.builders import STUDY
+from tests.studies.builders import OWNER, STUDY
 
 HOUR_MS = 3_600_000
 
@@ -131,6 +133,24 @@ async def test_an_excluded_lookalike_stays_in_their_group_and_an_erased_one_leav
     ]
     both = (await owner.get("/owner/participants?near=p61&show=excluded")).json()["items"]
     assert [each["id"] for each in both] == ["p60"]
+
+
+async def test_a_participants_replies_come_a_page_at_a_time(site, signed_in):
+    questions = [Question(id=f"more{at}", text=f"Extra {at}?", type="yes_no") for at in range(1, 61)]
+    person = Author("bmi", "ann", 0)
+    await site.replica.append([OWNER.defines_question(0, each, "browser") for each in questions])
+    await site.replica.append(
+        [
+            person.joins("api", 0),
+            person.reports(0, 25.0),
+            *(person.replies(each.id, 0, 1.0) for each in questions),
+        ]
+    )
+    browser = await signed_in("bmi")
+    first = (await browser.get("/s/bmi/owner/participants/ann")).text
+    second = (await browser.get(re.search(r'rel="next" href="(.+?)"', first)[1])).text
+    assert re.findall(r"Extra (\d+)", first) == [str(at) for at in range(1, 51)]
+    assert re.findall(r"Extra (\d+)", second) == [str(at) for at in range(51, 61)]
 
 
 async def test_recruits_are_listed_found_and_erased(blank_site, signed_in):

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from hunchwork_gateway.api.owner.signing_in import as_moderator, as_owner, owner_router
 from hunchwork_gateway.api.wire import body, documented, reply
-from hunchwork_gateway.ownership import history
+from hunchwork_gateway.ownership import audit
 from hunchwork_gateway.ownership.paging import Page, page_number
 from hunchwork_gateway.ownership.roles import Fixes
 from hunchwork_shared.events import Reason
@@ -64,7 +64,7 @@ async def merge(request: Request, study: str) -> Response:
     return reply(merging)
 
 
-@router.get("/audit", openapi_extra=documented(Page[history.Entry]))
-async def audit(request: Request, study: str) -> Response:
+@router.get("/audit", openapi_extra=documented(Page[audit.Entry]))
+async def audited(request: Request, study: str) -> Response:
     """Every ruling, edit and exclusion, the newest first. Takes `?page=`."""
-    return reply(history.audit(await as_owner(request, study), page_number(request.query_params)))
+    return reply(audit.page(await as_owner(request, study), page_number(request.query_params)))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import bearer, body, documented, reply
-from hunchwork_gateway.ownership import Ownership, editing, history
+from hunchwork_gateway.ownership import Ownership, consents, editing
 from hunchwork_gateway.ownership.administration import Administration
 from hunchwork_gateway.panel_table import TableRow, table_of
 from hunchwork_gateway.web import gateway_of
@@ -73,9 +73,9 @@ async def delete_study(request: Request, study: str) -> Response:
     return reply(None)
 
 
-@router.get("/consents", openapi_extra=documented(list[history.ConsentVersion]))
+@router.get("/consents", openapi_extra=documented(list[consents.ConsentVersion]))
 async def consent_versions(request: Request, study: str) -> Response:
-    return reply(history.consent_versions(await as_owner(request, study)))
+    return reply(consents.versions(await as_owner(request, study)))
 
 
 @router.get("/counts", openapi_extra=documented(Counts | None))

@@ -4,6 +4,8 @@ from fastapi import APIRouter
 
 from hunchwork_gateway.pages.owner import (
     administration,
+    data,
+    examples,
     overview,
     people,
     questions,
@@ -15,6 +17,6 @@ from hunchwork_gateway.pages.owner.session import login_path
 
 __all__ = ["login_path", "router"]
 
-_PAGES = (administration, overview, queue, questions, people, sharing, settings)
+_PAGES = (administration, overview, queue, questions, examples, people, sharing, settings, data)
 
 router = APIRouter(routes=[route for each in _PAGES for route in each.router.routes])

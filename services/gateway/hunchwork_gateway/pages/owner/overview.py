@@ -2,7 +2,7 @@
 
 from fastapi import Request, Response
 
-from hunchwork_gateway.ownership import Moderator, Ownership, editing, history
+from hunchwork_gateway.ownership import Moderator, Ownership, audit, editing
 from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.paging import page_number
 from hunchwork_gateway.pages.browser import keep_token, read_form
@@ -14,7 +14,6 @@ from hunchwork_gateway.pages.owner.session import (
     signed_in_owner,
 )
 from hunchwork_gateway.pages.rendering import redirect
-from hunchwork_gateway.panel_table import table_of
 from hunchwork_gateway.web import gateway_of, refuse_other_sites
 from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.rules import DEFAULT_CONSENT
@@ -50,7 +49,7 @@ async def overview(request: Request, study: str) -> Response:
         owner,
         counts=owner.gateway.published.get(study, Counts),
         progress=owner.gateway.progress(owner.study),
-        latest=history.latest(owner, LATEST),
+        latest=audit.latest(owner, LATEST),
         has_own_consent=owner.study.rules.consent != DEFAULT_CONSENT,
     )
 
@@ -63,12 +62,6 @@ async def set_status(request: Request, study: str) -> Response:
 
 
 @router.get("/audit")
-async def audit(request: Request, study: str) -> Response:
+async def audited(request: Request, study: str) -> Response:
     owner = await signed_in_owner(request, study)
-    return owner_page("owner/audit", owner, entries=history.audit(owner, page_number(request.query_params)))
-
-
-@router.get("/table")
-async def table(request: Request, study: str) -> Response:
-    owner = await signed_in_owner(request, study)
-    return owner_page("table", owner, frame="owner/layout.html", rows=table_of(owner.gateway, owner.study))
+    return owner_page("owner/audit", owner, entries=audit.page(owner, page_number(request.query_params)))

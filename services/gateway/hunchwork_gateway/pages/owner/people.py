@@ -8,7 +8,7 @@ from msgspec import to_builtins
 
 from hunchwork_gateway.ownership import Ownership, people, recruits
 from hunchwork_gateway.ownership.drafts import checked
-from hunchwork_gateway.ownership.paging import page_number
+from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Typed
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
@@ -46,7 +46,7 @@ async def _exclude(owner: Ownership, sent: Typed) -> str:
 
 @router.get("/participants/{participant}")
 async def participant_page(request: Request, study: str, participant: str) -> Response:
-    return _person_page(await signed_in_owner(request, study), participant)
+    return _person_page(await signed_in_owner(request, study), participant, page_number(request.query_params))
 
 
 @router.post("/participants/{participant}/erasure")
@@ -54,7 +54,7 @@ async def erase(request: Request, study: str, participant: str) -> Response:
     owner, sent = await signed_in_owner(request, study), await read_form(request)
     if "confirm" not in sent:
         return _person_page(
-            owner, participant, Invalid("Tick the box to confirm that this cannot be undone.")
+            owner, participant, error=Invalid("Tick the box to confirm that this cannot be undone.")
         )
     await people.erase(owner, participant)
     return back_to(owner, "/participants", done="erased")
@@ -108,8 +108,9 @@ def _list_page(
     )
 
 
-def _person_page(owner: Ownership, participant_id: str, error: Exception | None = None) -> Response:
+def _person_page(
+    owner: Ownership, participant_id: str, number: int = 1, error: Exception | None = None
+) -> Response:
     them = participation_of(owner.gateway, owner.study, participant_id)
-    return owner_page(
-        "owner/participant", owner, error, person=them.participant, replies=them.replies().values()
-    )
+    replies = page_of(list(them.replies().values()), number)
+    return owner_page("owner/participant", owner, error, person=them.participant, replies=replies)

@@ -1,4 +1,4 @@
-"""The study's questions, and a panel's targets."""
+"""The study's questions: adding, editing, retiring and merging them."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,6 @@ from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
 from hunchwork_gateway.pages.owner.uploads import read_upload
 from hunchwork_shared.errors import HunchworkError
-from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.snapshots import Counts
 
@@ -83,31 +82,6 @@ async def retire_or_merge(request: Request, study: str, question: str) -> Respon
     return back_to(owner, "/questions", done="merged" if "into" in sent else "saved")
 
 
-@router.get("/examples")
-async def examples(request: Request, study: str, done: str = "") -> Response:
-    owner = await signed_in_owner(request, study)
-    return _examples_page(owner, number=page_number(request.query_params), done=done)
-
-
-@router.post("/examples")
-async def change_example(request: Request, study: str) -> Response:
-    owner, sent = await signed_in_owner(request, study), await read_form(request)
-    example, described = (
-        sent.get("example"),
-        {"description": sent.get("description", "").replace("\r\n", "\n")},
-    )
-    try:
-        if not example:
-            await editing.add_target(owner, checked(described, Example))
-        elif "remove" in sent:
-            await editing.remove_example(owner, example)
-        else:
-            await editing.edit_target(owner, revised(owner.study.panel.row(example).example, described))
-    except HunchworkError as error:
-        return _examples_page(owner, error, sent)
-    return back_to(owner, "/examples", done="removed" if "remove" in sent else "saved")
-
-
 def _question_in(form: Sequence[Control]) -> dict[str, object]:
     kind = next(control.text for control in form if control.name == "type")
     unused = {each.name: each.declared.default for each in form if _ONLY_FOR.get(each.name, kind) != kind}
@@ -154,25 +128,4 @@ def _question_page(
         form=controls(Question, column.question, None if is_stale else sent),
         similar=owner.similar_to(column.question),
         outside=outside,
-    )
-
-
-def _examples_page(
-    owner: Ownership,
-    error: Exception | None = None,
-    sent: Typed | None = None,
-    number: int = 1,
-    done: str = "",
-) -> Response:
-    rows = sorted(
-        (row for row in owner.study.panel.rows.values() if not row.retired),
-        key=lambda row: row.origin != "target",
-    )
-    return owner_page(
-        "owner/examples",
-        owner,
-        error,
-        rows=page_of(rows, number),
-        sent=sent or {},
-        done=done,
     )

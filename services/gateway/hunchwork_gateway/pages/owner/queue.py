@@ -4,8 +4,8 @@ from fastapi import Request, Response
 
 from hunchwork_gateway.language import lookup
 from hunchwork_gateway.ownership import Moderator
+from hunchwork_gateway.ownership.audit import wording
 from hunchwork_gateway.ownership.drafts import checked
-from hunchwork_gateway.ownership.history import wording
 from hunchwork_gateway.ownership.roles import MAX_REASON_LENGTH, Fixes
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fastapi import Request, Response
 
-from hunchwork_gateway.ownership import Ownership, editing, history
+from hunchwork_gateway.ownership import Ownership, consents, editing
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
@@ -98,6 +98,6 @@ def _page(
         form=_form(rules, section, sent),
         sections=_sections(rules),
         section=section,
-        versions=history.consent_versions(owner) if section == "ethics" else [],
+        versions=consents.versions(owner) if section == "ethics" else [],
         done=done,
     )

@@ -1,6 +1,7 @@
 """Ways in: the study's address, invitations, embedding, and moderators' links."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -25,6 +26,20 @@ from hunchwork_shared.errors import HunchworkError
 router = owner_router()
 
 
+class QrCode(NamedTuple):
+    svg: Markup
+    as_file: str
+
+
+def _qr_code(address: str) -> QrCode:
+    code = segno.make_qr(address, error="m")
+    return QrCode(Markup(code.svg_inline(omitsize=True, light="#fff")), code.png_data_uri(scale=16))
+
+
+# Drawing one takes longer than all the rest of the page. An invitation's is secret, and is not kept.
+_public_qr_code = lru_cache(maxsize=64)(_qr_code)
+
+
 class Links(NamedTuple):
     """Addresses to copy or save. A single one also comes as a QR code."""
 
@@ -39,12 +54,8 @@ class Links(NamedTuple):
         return "data:text/plain," + quote(self.text + "\n")
 
     @property
-    def code(self) -> Markup:
-        return Markup(segno.make_qr(self.text, error="m").svg_inline(omitsize=True, light="#fff"))
-
-    @property
-    def code_as_file(self) -> str:
-        return segno.make_qr(self.text, error="m").png_data_uri(scale=16)
+    def code(self) -> QrCode:
+        return _qr_code(self.text)
 
 
 @router.get("/sharing")
@@ -107,7 +118,8 @@ def _page(request: Request, owner: Ownership, error: Exception | None = None, **
         "owner/sharing",
         owner,
         error,
-        address=Links([address]),
+        address=address,
+        address_code=None if owner.study.rules.needs_invitation else _public_qr_code(address),
         invitations=page_of(invitations, page_number(request.query_params)),
         moderators=[each for each in grants if each.kind == "moderator"],
         **shown,

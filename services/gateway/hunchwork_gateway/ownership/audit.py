@@ -1,4 +1,4 @@
-"""What an ethics board asks to see: each version of the consent text, and who decided what."""
+"""Who decided what, and when: every ruling, edit and exclusion."""
 
 from functools import partial
 from typing import Literal
@@ -38,14 +38,6 @@ Action = Literal[
 ]
 
 
-class ConsentVersion(Struct):
-    version: int
-    time_ms: int
-    text: str
-    # How many have this as the last version that they agreed to.
-    participants: int
-
-
 class Entry(Struct):
     time_ms: int
     actor: str
@@ -56,18 +48,7 @@ class Entry(Struct):
     details: list[str] = []
 
 
-def consent_versions(owner: Ownership) -> list[ConsentVersion]:
-    """The newest first."""
-    versions: list[ConsentVersion] = []
-    for event in owner.study.audit:
-        if isinstance(event, events.StudyDefined):
-            if not versions or versions[-1].text != event.rules.consent:
-                versions.append(ConsentVersion(len(versions) + 1, event.time_ms, event.rules.consent, 0))
-            versions[-1].participants += owner.study.roster.consents[event.revision]
-    return versions[::-1]
-
-
-def audit(owner: Ownership, number: int = 1) -> Page[Entry]:
+def page(owner: Ownership, number: int = 1) -> Page[Entry]:
     """The newest first."""
     study = owner.study
     return page_of(range(len(study.audit))[::-1], number).map(partial(_entry, study))
