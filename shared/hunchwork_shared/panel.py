@@ -8,11 +8,9 @@ from hunchwork_shared.errors import NotFound
 from hunchwork_shared.events import Ending, Retirement, TaskKind
 from hunchwork_shared.examples import Example
 from hunchwork_shared.ledger import NO_ENTRY
+from hunchwork_shared.task_table import TaskStatus, TaskTable
 
 MOST_HELD = 2
-
-# "passed" is a skip, a "don't know", a declined request, or a proposal that was rejected.
-TaskStatus = Literal["held", "done", "passed", "expired", "withdrawn", "excluded"]
 
 
 @dataclass(slots=True)
@@ -39,6 +37,8 @@ class Assignment:
     question: str | None
     expires_ms: int
     slot: Slot = field(repr=False, compare=False)
+    # In the panel's `task_table`. A request has none.
+    line: int | None = field(repr=False, compare=False)
     status: TaskStatus = "held"
     # Its latest reply in the ledger, and the source that the reply cites.
     entry: int = NO_ENTRY
@@ -57,6 +57,10 @@ class Row:
     # Ledger entries of the answers that the owner imported, by question.
     given: dict[str, int] = field(default_factory=dict)
 
+    def slot(self, question: str | None) -> Slot:
+        """A cell's, or without a question the current round of votes."""
+        return self.rounds[-1] if question is None else self.cells.get(question) or Slot()
+
     def voters(self) -> set[str]:
         """Everyone who has been shown the evidence."""
         return {task.participant for votes in self.rounds for task in votes.tasks}
@@ -65,6 +69,7 @@ class Row:
 @dataclass(slots=True)
 class Member:
     id: str
+    tasks: dict[str, Assignment] = field(default_factory=dict)
     held: dict[str, Assignment] = field(default_factory=dict)
     statuses: Counter[tuple[TaskKind, TaskStatus]] = field(default_factory=Counter)
     # From when a task of theirs expires until they come back, they are given no more.
@@ -80,6 +85,7 @@ class Panel:
     rows: dict[str, Row] = field(default_factory=dict)
     members: dict[str, Member] = field(default_factory=dict)
     tasks: dict[str, Assignment] = field(default_factory=dict)
+    task_table: TaskTable = field(default_factory=TaskTable, compare=False)
     requests: defaultdict[TaskKind, Slot] = field(default_factory=lambda: defaultdict(Slot))
     unanswerable: set[str] = field(default_factory=set)
     # From the latest fit: the kind and id of what it pruned, and the widest half-interval of a target.
@@ -120,19 +126,23 @@ class Panel:
         return not row.retired and ("example", row.example.id) not in self.pruned
 
     def add(self, task: Assignment) -> None:
-        self.tasks[task.id] = task
+        self.tasks[task.id] = self.members[task.participant].tasks[task.id] = task
         task.slot.tasks.append(task)
         self._count(task, +1)
 
     def remove(self, task: Assignment) -> None:
         self._count(task, -1)
         task.slot.tasks.remove(task)
-        del self.tasks[task.id]
+        del self.tasks[task.id], self.members[task.participant].tasks[task.id]
+        if task.line is not None:
+            self.task_table.erase(task.line)
 
     def move(self, task: Assignment, status: TaskStatus) -> None:
         self._count(task, -1)
         task.status = status
         self._count(task, +1)
+        if task.line is not None:
+            self.task_table.update(task.line, status, task.entry, task.source)
 
     def _count(self, task: Assignment, step: int) -> None:
         member = self.members[task.participant]

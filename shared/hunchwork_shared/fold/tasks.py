@@ -53,7 +53,7 @@ def admits_assignment(study: Study, event: TaskAssigned) -> bool:
         raise Conflict("The participant has their share of work.")
     if event.kind in ("vote", "answer"):
         row = panel.row(event.example or "")
-        slot = row.rounds[-1] if event.kind == "vote" else row.cells.get(event.question or "", Slot())
+        slot = row.slot(None if event.kind == "vote" else event.question)
         if member.id in (panel.author_of(event.example), panel.author_of(event.question)):
             raise Conflict("Nobody fills or labels what they proposed.")
         if member.id in slot.asked():
@@ -64,18 +64,19 @@ def admits_assignment(study: Study, event: TaskAssigned) -> bool:
 
 
 def assign(study: Study, event: TaskAssigned) -> None:
-    panel = study.panel
-    if event.kind == "answer":
-        slot = panel.row(event.example or "").cells.setdefault(event.question or "", Slot())
+    panel, line = study.panel, None
+    if event.kind in ("vote", "answer"):
+        row = panel.row(event.example or "")
+        if event.kind == "vote":
+            slot, column = row.rounds[-1], NO_COLUMN
+        else:
+            question = event.question or ""
+            slot, column = row.cells.setdefault(question, Slot()), study.columns[question].index
+        line = panel.task_table.add(row.index, column, study.participants[event.participant].row)
     else:
-        slot = (
-            panel.row(event.example or "").rounds[-1] if event.kind == "vote" else panel.requests[event.kind]
-        )
-    panel.add(
-        Assignment(
-            event.task, event.kind, event.participant, event.example, event.question, event.expires_ms, slot
-        )
-    )
+        slot = panel.requests[event.kind]
+    subject = event.example, event.question
+    panel.add(Assignment(event.task, event.kind, event.participant, *subject, event.expires_ms, slot, line))
 
 
 def require_held(task: Assignment) -> None:

@@ -38,8 +38,8 @@ class PanelParticipation(CommonParticipation):
         """What they were asked and last said, by the name that `task_for` takes."""
         return {
             task.id: (self._shown(task), self.study.ledger.value(task.entry))
-            for task in self.study.panel.tasks.values()
-            if task.participant == self.participant.id and task.example and task.entry != NO_ENTRY
+            for task in self._member.tasks.values()
+            if task.example and task.entry != NO_ENTRY
         }
 
     def may_change(self, assignment_id: str) -> bool:

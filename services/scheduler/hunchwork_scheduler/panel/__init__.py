@@ -48,7 +48,7 @@ def _decide(study: Study, crew: Crew, needs: Needs, author: Author) -> list[Even
     if upkeep := [
         *expiries(study, author),
         *vote_counts(study, crew, author),
-        *hopeless(study, author, False),
+        *hopeless(study, crew, author, is_idle=False),
     ]:
         return upkeep
     if not crew.has_started:
@@ -56,7 +56,7 @@ def _decide(study: Study, crew: Crew, needs: Needs, author: Author) -> list[Even
     tasks = hand_out(study, crew, needs, author)
     if tasks or study.panel.held() or study.undecided():
         return tasks
-    if crew.is_whole and (given_up := hopeless(study, author, True)):
+    if crew.is_whole and (given_up := hopeless(study, crew, author, is_idle=True)):
         return given_up
     ending = final_ending(study, crew, needs)
     return [finishes(ending, author)] if ending else []

@@ -1,5 +1,7 @@
 """When a panel finishes."""
 
+import numpy as np
+
 from hunchwork_scheduler.panel.crew import Crew
 from hunchwork_scheduler.panel.needs import Needs
 from hunchwork_shared.authors import Author
@@ -33,15 +35,15 @@ def early_ending(study: Study, needs: Needs, now_ms: int) -> Ending | None:
 
 
 def _targets_are_open(study: Study, needs: Needs) -> bool:
-    rows = study.panel.rows
-    held = [rows[task.example] for task in study.panel.held() if task.example]
-    return any(row.origin == "target" for row in (*held, *(gap.row for gap in needs.cells)))
+    targets = {key: row.index for key, row in study.panel.rows.items() if row.origin == "target"}
+    is_held = any(task.example in targets for task in study.panel.held())
+    return is_held or bool(np.isin(needs.cells.rows, list(targets.values())).any())
 
 
 def final_ending(study: Study, crew: Crew, needs: Needs) -> Ending | None:
     """For when nobody can be asked anything more. None means that the study waits for more people."""
     settings, labelled = study.rules.panel, needs.examples - needs.unlabelled
-    if not crew.is_whole and any(gap.is_empty for gap in needs.cells):
+    if not crew.is_whole and needs.cells.is_empty.any():
         return None
     if labelled >= settings.examples and needs.questions >= settings.questions:
         return "size"

@@ -1,8 +1,10 @@
 """Decisions about work already handed out: expiries, the count of votes, and giving up on an item."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hunchwork_scheduler.panel.crew import Crew
 from hunchwork_shared.authors import Author
@@ -16,8 +18,10 @@ from hunchwork_shared.events import (
     RoundDiscarded,
     TaskExpired,
 )
+from hunchwork_shared.ledger import NO_COLUMN
 from hunchwork_shared.panel import Row, Slot
 from hunchwork_shared.study import Study
+from hunchwork_shared.task_table import Tasks
 
 # A round that disagrees grows, so that its outliers can be outvoted, before it is discarded.
 ROUND_SIZES = (3, 5, 7)
@@ -75,7 +79,7 @@ def _label(study: Study, slot: Slot) -> float | None:
     return label
 
 
-def hopeless(study: Study, author: Author, is_idle: bool) -> list[Event]:
+def hopeless(study: Study, crew: Crew, author: Author, is_idle: bool) -> list[Event]:
     """Items to give up on. When the panel `is_idle`, nobody is left who could be asked about them."""
     enough = 1 if is_idle else ENOUGH_DONT_KNOWS
     retired: dict[str, Retirement] = {}
@@ -85,36 +89,44 @@ def hopeless(study: Study, author: Author, is_idle: bool) -> list[Event]:
             retired[row.example.id] = "no_agreement"
         elif is_idle or (statuses["passed"] >= enough and statuses["done"] < VOTERS and not statuses["held"]):
             retired[row.example.id] = "unanswerable"
-    by_example: defaultdict[str, list[Slot]] = defaultdict(list)
-    by_question: defaultdict[str, list[Slot]] = defaultdict(list)
-    for example, row in study.panel.rows.items():
-        for question, slot in row.cells.items():
-            by_question[question].append(slot)
-            if row.origin != "target" and not (row.retired or row.given):
-                by_example[example].append(slot)
-    retired |= {
-        example: "unanswerable" for example, slots in by_example.items() if _nobody_knows(slots, enough)
-    }
-    given = {question for row in study.panel.rows.values() for question in row.given}
+    rows, questions, tasks = list(study.panel.rows.values()), list(study.columns), crew.tasks
+    for row in (rows[index] for index in _only_passed_on(tasks, tasks.rows)):
+        if (
+            row.origin != "target"
+            and not (row.retired or row.given)
+            and _nobody_knows(row.cells.values(), enough)
+        ):
+            retired[row.example.id] = "unanswerable"
+    unanswerable = [
+        question
+        for question in (questions[index] for index in _only_passed_on(tasks, tasks.columns))
+        if question not in study.panel.unanswerable
+        and not any(question in row.given for row in rows)
+        and _nobody_knows([row.cells[question] for row in rows if question in row.cells], enough)
+    ]
     return [
         *(
             author.retires_example(each, study.panel.rows[each].revision, why)
             for each, why in retired.items()
         ),
         *(
-            QuestionUnanswerable(**author.envelope(f"unanswerable:{question}"), question=question)
-            for question, slots in by_question.items()
-            if question not in study.panel.unanswerable | given and _nobody_knows(slots, enough)
+            QuestionUnanswerable(**author.envelope(f"unanswerable:{each}"), question=each)
+            for each in unanswerable
         ),
     ]
 
 
-def _nobody_knows(slots: list[Slot], enough: int) -> bool:
-    if len(slots) < FEWEST_CELLS or any(slot.taken for slot in slots):
-        return False
-    return (
-        len({task.participant for slot in slots for task in slot.tasks if task.status == "passed"}) >= enough
-    )
+def _only_passed_on(tasks: Tasks, items: NDArray[np.int32]) -> list[int]:
+    """The rows, or columns, in whose cells someone has passed and nobody holds or has done a task."""
+    is_cell = tasks.columns != NO_COLUMN
+    passed = np.bincount(items[is_cell & tasks.having("passed")])
+    taken = np.bincount(items[is_cell & tasks.having("held", "done")], minlength=len(passed))
+    return list(map(int, np.flatnonzero((passed > 0) & (taken[: len(passed)] == 0))))
+
+
+def _nobody_knows(slots: Collection[Slot], enough: int) -> bool:
+    passers = {task.participant for slot in slots for task in slot.tasks if task.status == "passed"}
+    return len(slots) >= FEWEST_CELLS and len(passers) >= enough
 
 
 def _unlabelled(study: Study) -> list[Row]:
