@@ -23,7 +23,7 @@ from hunchwork_shared.exports import spreadsheets
 from hunchwork_shared.exports.frames import SPSS_SKIPPED
 from hunchwork_shared.exports.shareable import DAY_MS
 from hunchwork_shared.questions import Question
-from hunchwork_shared.tables import read_wide
+from hunchwork_shared.tables.wide import read_wide
 from tests.analysis.logs import FORMULA, SURVEY, run
 from tests.panel.builders import PANEL
 from tests.studies.builders import OWNER, History, author

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import Question, id_from_text
-from hunchwork_shared.tables import read_wide
+from hunchwork_shared.tables.wide import read_wide
 
 BLANK = np.nan
 

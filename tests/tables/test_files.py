@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.tables import limits, read_long, read_wide
+from hunchwork_shared.tables import grid, limits
+from hunchwork_shared.tables.long import read_long
+from hunchwork_shared.tables.wide import read_wide
 
 HEADER, BODY = "bmi,café,income\n", "24.5,yes,1234.5\n31.25,no,52000\n19.125,,800.75\n,yes,-12000\n"
 CLEAN = HEADER + BODY
@@ -156,3 +158,13 @@ def test_any_table_gives_possible_answers_or_a_refusal(saved, rows):
     with contextlib.suppress(Invalid):
         long = read_long(saved("participant;example;question;value\np;e;y;4\n" + body), "y")
         assert np.isfinite(long.answers.value).all()
+
+
+@pytest.mark.parametrize("rows", [grid._ROWS_PER_BATCH + more for more in (-3, -1, 0, 1, 25)])
+def test_the_foot_is_found_wherever_a_batch_of_rows_ends(saved, rows):
+    gap = [","] * grid._ROWS_PER_BATCH
+    lines = ["y,x", *["1,2"] * rows, "y,x", *gap, *["3,4"] * rows, ",", "Total,9", *gap]
+    table = read_wide(saved("\n".join(lines)), "y")
+    assert_array_equal(table.outcomes, [1] * rows + [np.nan] * len(gap) + [3] * rows)
+    assert_array_equal(table.values[:, 0], table.outcomes + 1)
+    assert [note.split()[1] for note in table.notes] == [str(lines.index("Total,9") + 1)]

@@ -1,7 +1,7 @@
 import pytest
 
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.tables import read_long
+from hunchwork_shared.tables.long import read_long
 
 HEADER = "Participant,Example,Question,Value,Source\n"
 

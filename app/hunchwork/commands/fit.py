@@ -64,7 +64,8 @@ def fit(
     from hunchwork.fitting.progress import showing_progress
     from hunchwork.fitting.report import as_json_bytes, as_plain_text
     from hunchwork_modeler.engine.cycle import run_cycle
-    from hunchwork_shared.tables import read_long, read_wide
+    from hunchwork_shared.tables.long import read_long
+    from hunchwork_shared.tables.wide import read_wide
 
     if not 0 < confidence < 1:  # click lets NaN through a range
         raise click.BadParameter("it must be between 0 and 1.", param_hint="--confidence")

@@ -7,7 +7,8 @@ import numpy as np
 from hunchwork.fitting.votes import Unlabelled, Voters, agreed_labels
 from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.tables import LongTable, WideTable
+from hunchwork_shared.tables.long import LongTable
+from hunchwork_shared.tables.wide import WideTable
 from hunchwork_shared.tables.words import some_of
 
 

@@ -17,8 +17,7 @@ from hunchwork_modeler.engine.cells import Opinions, choices
 from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.table import Answers
 from hunchwork_shared.consensus import agreed_label, default_tolerance
-from hunchwork_shared.tables import LongTable
-from hunchwork_shared.tables.long import Rows
+from hunchwork_shared.tables.long import LongTable, Rows
 
 # Someone whose agreement with the others earns less weight than this cannot block a label.
 DOUBTED_WEIGHT = 0.25

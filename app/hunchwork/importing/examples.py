@@ -10,8 +10,8 @@ from hunchwork_shared.events import OWNER, Event
 from hunchwork_shared.examples import MAX_DESCRIPTION_LENGTH, Example
 from hunchwork_shared.questions import plain
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables import WideTable
 from hunchwork_shared.tables.grid import naming
+from hunchwork_shared.tables.wide import WideTable
 
 # These serve those who vote on a label, and an imported example is not voted on.
 FOR_VOTERS = ("evidence", "source")

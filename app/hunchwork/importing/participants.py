@@ -18,7 +18,7 @@ from hunchwork_shared.events import OWNER, Event
 from hunchwork_shared.replica import RECORDS_PER_APPEND, Replica
 from hunchwork_shared.sealing import Sealer
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables import WideTable
+from hunchwork_shared.tables.wide import WideTable
 
 OUTCOME = -1
 # Starts an imported participant's id, and no random one. It is all that shows of them after an erasure.

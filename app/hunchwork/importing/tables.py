@@ -14,7 +14,7 @@ from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.fold.members import require_open
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import MAX_QUESTIONS
-from hunchwork_shared.tables import WideTable, read_wide
+from hunchwork_shared.tables.wide import WideTable, read_wide
 from hunchwork_shared.tables.words import key, some_of
 
 

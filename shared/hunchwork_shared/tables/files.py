@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from pathlib import Path
 
 import chardet
@@ -51,10 +52,9 @@ def _text_sheets(content: bytes) -> Iterator[Sheet]:
 
 
 def _text_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+    lines = map(methodcaller("replace", "\0", ""), lines)
     # Strict, because a quote left open would otherwise swallow the rows below it.
-    reader = csv.reader(
-        (line.replace("\0", "") for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -113,7 +113,7 @@ def _worksheet_rows(workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, values in enumerate(rows, 1):
-        cells = [value if isinstance(value, str) else _as_text(value) for value in values]
+        cells = [value if type(value) is str else _as_text(value) for value in values]
         yield line, cells if any(cells) else []
 
 

@@ -1,10 +1,12 @@
 """A file's cells as named columns of text, held compactly."""
 
-from collections import Counter, deque
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
@@ -21,10 +23,11 @@ from hunchwork_shared.tables.words import key, tidy
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_CELLS_PER_BATCH = 100_000
+_ROWS_PER_BATCH = 500
 _SAMPLE_ROWS = 100
 _MOST_SUBHEADINGS = 2
 _MOST_FOOTERS = 20
+_LINE, _CELLS = itemgetter(0), itemgetter(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +47,9 @@ class Column:
 
     def distinct(self) -> tuple[list[str], Indices]:
         """The different texts in order of appearance, and which of them each filled cell holds."""
-        seen: dict[str, int] = {}
-        which = [seen.setdefault(text, len(seen)) for text in self.texts()]
-        return list(seen), np.array(which, dtype=np.intp)
+        places: dict[str, int] = defaultdict(count().__next__)
+        which = np.fromiter(map(places.__getitem__, self.texts()), np.intp, len(self.rows))
+        return list(places), which
 
 
 @dataclass(frozen=True)
@@ -90,16 +93,18 @@ def read_grid(
     header = find_header(path, wanted, sheet)
     limits.enforce(len(header.names), limits.COLUMNS, "columns")
     notes = [] if header.line == 1 else [f"The column names were taken from line {header.line}."]
-    rows: Iterator[Row] = (row for row in header.below if row[1] and not _repeats(header, row[1]))
-    sample = list(islice(rows, _SAMPLE_ROWS))
+    batches = _batches(header)
+    first = next(batches, [])
+    sample = first[:_SAMPLE_ROWS]
     for _ in range(_MOST_SUBHEADINGS if subheadings else 0):
         if sample and is_subheading(sample[0][1], sample[1:]):
-            line, _ = sample.pop(0)
+            line, _ = sample[0]
+            del sample[0], first[0]
             notes.append(f"Line {line} describes the columns and was not read as data.")
-    rows = _without_foot(chain(sample, rows), sample if footers else None, notes)
+    batches = _without_foot(chain([first], batches), sample if footers else None, notes)
     lengths = Counter(len(cells) for _, cells in sample)
     usual_length = max(lengths, key=lambda length: (lengths[length], -length), default=0)
-    columns, lines = _gather(_squared(rows, len(header.names), usual_length, notes), header.names)
+    columns, lines = _gather(_squared(batches, len(header.names), usual_length, notes), header.names)
     if not len(lines):
         raise Invalid(f"There are no rows below the column names on line {header.line}.")
     notes += [
@@ -110,74 +115,83 @@ def read_grid(
     return Grid([column for column in columns if column.name], lines, header.sheet.separator, notes)
 
 
+def _batches(header: Header) -> Iterator[list[Row]]:
+    """The rows below the header, without empty lines. Each later step works on a whole batch."""
+    rows, last_name = filter(_CELLS, header.below), header.names[-1]
+    total = 0
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        batch = [row for row in batch if row[1][-1].strip() != last_name or not _repeats(header, row[1])]
+        limits.enforce(total := total + len(batch), limits.ROWS, "rows")
+        yield batch
+
+
 def _repeats(header: Header, cells: list[str]) -> bool:
     """Files that were joined end to end repeat their header."""
-    return (
-        cells[0].strip("\ufeff ") == header.names[0]
-        and cells[-1].strip() == header.names[-1]
-        and ([*map(tidy, cells)] == header.names)
-    )
+    return cells[0].strip("\ufeff ") == header.names[0] and [*map(tidy, cells)] == header.names
 
 
-def _without_foot(rows: Iterator[Row], sample: list[Row] | None, notes: list[str]) -> Iterator[Row]:
+def _without_foot(
+    batches: Iterator[list[Row]], sample: list[Row] | None, notes: list[str]
+) -> Iterator[list[Row]]:
     """Drop the empty rows at the end and, given a sample of the data, totals and notes."""
-    # Each held row keeps the empty rows above it, which count only if data follows.
-    held: deque[list[Row]] = deque()
-    empty: list[Row] = []
-    for count, row in enumerate(rows, 1):
-        limits.enforce(count, limits.ROWS, "rows")
-        if not any(row[1]):
-            empty.append((row[0], []))
-            continue
-        held.append([*empty, row])
-        empty = []
-        if len(held) > _MOST_FOOTERS:
-            yield from held.popleft()
-    while held and sample is not None:
-        line, cells = held[-1][-1]
-        above = [*sample, *(rows[-1] for rows in held)]
+    # The last few filled rows are held back, with the empty rows among and below them.
+    held: list[Row] = []
+    filled: list[int] = []
+    for batch in batches:
+        batch = [row if any(row[1]) else (row[0], []) for row in batch]
+        filled += compress(count(len(held)), map(_CELLS, batch))
+        held += batch
+        if len(filled) > _MOST_FOOTERS:
+            passed = filled[-_MOST_FOOTERS - 1] + 1
+            yield held[:passed]
+            held, filled = held[passed:], [at - passed for at in filled[-_MOST_FOOTERS:]]
+    while filled and sample is not None:
+        line, cells = held[filled[-1]]
+        above = [*sample, *(held[at] for at in filled)]
         if not is_footer(cells, [row for row in above if row[0] < line]):
             break
-        held.pop()
+        filled.pop()
         if text := tidy(" ".join(cells)):
             notes.append(f"Line {line} is a total or a note and was not read as data: {text[:40]!r}.")
-    yield from chain.from_iterable(held)
+    if filled:
+        yield held[: filled[-1] + 1]
 
 
-def _squared(rows: Iterator[Row], width: int, usual_length: int, notes: list[str]) -> Iterator[Row]:
+def _squared(
+    batches: Iterator[list[Row]], width: int, usual_length: int, notes: list[str]
+) -> Iterator[list[Row]]:
     """Give each row the header's width. A long row has slipped sideways, even if its end is blank."""
-    short: list[int] = []
-    for line, cells in rows:
-        if len(cells) > width:
-            if len(cells) > usual_length or any(map(str.strip, cells[width:])):
+    is_noted, rows = False, 0
+    for batch in batches:
+        limits.enforce((rows := rows + len(batch)) * width, limits.CELLS, "cells (rows times columns)")
+        for line, cells in [row for row in batch if len(row[1]) != width]:
+            if len(cells) > width and (len(cells) > usual_length or any(map(str.strip, cells[width:]))):
                 raise Invalid(
                     f"Line {line} has {len(cells)} cells, but there are {width} column names. "
                     "Put quotation marks around a value that contains the separator, or name every column."
                 )
-            del cells[width:]
-        elif len(cells) < width:
-            if cells and not short:
-                short.append(line)
+            if 0 < len(cells) < width and not is_noted:
+                is_noted = True
                 notes.append(f"Rows that end early (the first is line {line}) were filled up with blanks.")
-            cells += [""] * (width - len(cells))
-        yield line, cells
+            cells[width:] = [""] * (width - len(cells))
+        yield batch
 
 
-def _gather(rows: Iterator[Row], names: list[str]) -> tuple[list[Column], NDArray[np.int32]]:
-    pieces: list[list[Column]] = [[] for _ in names]
-    lines = [np.empty(0, np.int32)]
-    count = 0
-    while batch := list(islice(rows, max(200, _CELLS_PER_BATCH // len(names)))):
-        limits.enforce((count + len(batch)) * len(names), limits.CELLS, "cells (rows times columns)")
-        lines.append(np.array([line for line, _ in batch], np.int32))
-        cells = np.array([cells for _, cells in batch], dtype=object)
-        for piece, texts, filled in zip(pieces, cells.T, cells.astype(bool).T, strict=True):
-            if len(at := np.flatnonzero(filled)):
-                piece.append(Column.of("", at + count, texts[at].tolist()))
-        count += len(batch)
+def _gather(batches: Iterator[list[Row]], names: list[str]) -> tuple[list[Column], NDArray[np.int32]]:
+    lines = array("i")
+    filled_rows = [array("i") for _ in names]
+    pieces: list[list[str]] = [[] for _ in names]
+    for batch in batches:
+        numbers = list(range(len(lines), len(lines) + len(batch)))
+        lines.extend(map(_LINE, batch))
+        for rows, piece, texts in zip(
+            filled_rows, pieces, zip(*map(_CELLS, batch), strict=True), strict=True
+        ):
+            if joined := "\0".join(filter(None, texts)):
+                rows.extend(compress(numbers, texts))
+                piece.append(joined)
     columns = []
-    for name, piece in zip(names, pieces, strict=True):
-        filled_rows = np.concatenate([np.empty(0, np.int32), *(part.rows for part in piece)])
-        columns.append(Column(name, filled_rows, "\0".join(part.joined for part in piece)))
+    for name, rows, piece in zip(names, filled_rows, pieces, strict=True):
+        columns.append(Column(name, np.asarray(rows), "\0".join(piece)))
         piece.clear()
-    return columns, np.concatenate(lines)
+    return columns, np.asarray(lines)
