@@ -70,6 +70,20 @@ async def test_it_shows_the_owner_current_figures_and_whether_the_model_has_them
         assert "Matriz de participación" in spanish
 
 
+async def test_an_owners_edits_show_before_the_next_fit(tmp_path):
+    async with serving(survey(30), tmp_path) as site:
+        owner, before = await site.owner(), (await look(site)).text
+        await owner.patch("/owner/questions/cooking", json={"retired": True})
+        await owner.patch("/owner/rules", json={"model": {"name": "linear", "confidence": 0.8}})
+        after = (await look(site)).text
+        spanish = (await look(site, **{"Accept-Language": "es"})).text
+    held, of = map(int, re.search(r"that hold (\d) of (\d)", words(before, "verdict")).groups())
+    assert f"that hold {held - 1} of {of - 1}" in words(after, "verdict")
+    assert ["cook at home" in words(page, "ranking") for page in (before, after)] == [True, False]
+    assert "Each 80% interval" in words(after, "ranking")
+    assert "Each" not in words(spanish, "ranking")
+
+
 async def test_it_asks_for_the_people_that_an_open_question_needs(tmp_path):
     async with serving(survey(10), tmp_path) as site:
         advice = words((await look(site)).text, "next")

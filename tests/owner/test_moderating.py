@@ -3,7 +3,9 @@ import re
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author
+from hunchwork_shared.examples import Example
 from tests.owner.helpers import answer, problem, propose, save
+from tests.panel.builders import PANEL
 
 
 async def test_a_proposal_is_fixed_as_it_is_accepted_and_the_audit_keeps_both(site):
@@ -60,6 +62,32 @@ async def test_a_merged_question_cannot_come_back_but_a_retired_one_can(site, si
     await browser.post(path.format("sleep"), data={"restore": ""})
     assert "was merged" in problem(await browser.post(path.format("dog"), data={"restore": ""}))
     assert [each.question.id for each in site.study.open_columns()] == ["cooking", "sleep", "commute"]
+
+
+async def test_the_questions_to_merge_into_are_the_others_as_they_stand(site, signed_in):
+    owner, browser = await site.owner(), await signed_in("bmi")
+
+    async def offered():
+        page = (await browser.get("/s/bmi/owner/questions/dog")).text
+        return re.findall(r'<option value="(\w+)">(.+?)<', page.partition('name="into"')[2])
+
+    assert [key for key, _ in await offered()] == ["cooking", "sleep", "commute"]
+    await owner.patch("/owner/questions/sleep", json={"retired": True})
+    await owner.patch("/owner/questions/cooking", json={"text": "<b>Cook?"})
+    await owner.patch("/owner/questions/commute", json={"text": "Do you have a big dog?"})
+    assert await offered() == [("commute", "Do you have a big dog?"), ("cooking", "&lt;b&gt;Cook?")]
+
+
+async def test_a_panels_table_comes_a_page_at_a_time(blank_site, signed_in):
+    site = await blank_site.serve(PANEL)
+    examples = [Example(id=f"e{at}", description=f"Case {at}") for at in range(2, 61)]
+    owner = Author("cars", "owner", 0)
+    await site.replica.append([owner.defines_example(0, each, 1000.0, {}) for each in examples])
+    browser = await signed_in("cars")
+    first, second = [(await browser.get(f"/s/cars/owner/table?page={page}")).text for page in (1, 2)]
+    assert 'rel="next" href="?page=2"' in first
+    assert re.findall(r"Case (\d+)", first) == [str(at) for at in range(2, 51)]
+    assert re.findall(r"Case (\d+)", second) == [str(at) for at in range(51, 61)]
 
 
 async def test_a_dominant_question_leads_the_queue_and_can_be_retired(site, signed_in):

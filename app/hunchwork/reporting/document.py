@@ -10,6 +10,7 @@ from hunchwork_gateway import language, pages
 from hunchwork_gateway.disclosure import disclosed
 from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.pages.dashboard.figures import Figures
+from hunchwork_gateway.pages.dashboard.findings import Findings
 from hunchwork_gateway.pages.rendering import page
 from hunchwork_ingest import service as ingest
 from hunchwork_modeler.inputs import Views
@@ -32,7 +33,7 @@ def report_of(study: Study, language_code: str | None = None) -> bytes:
     if study.rules.kind == "survey":
         result = disclosed(result, study, counts.rare_levels)
         without_agents = without_agents and disclosed(without_agents, study, counts.rare_levels)
-    figures = Figures(study, counts, result, without_agents, _progress(study))
+    figures = Figures(study, counts, Findings(study, result), without_agents, _progress(study))
     static = files(pages) / "static"
     style = Markup("\n".join((static / name).read_text("utf-8") for name in STYLESHEETS))
     with language.speaking(language.choose(language_code or study.rules.language)):

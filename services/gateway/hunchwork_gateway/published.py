@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -20,6 +21,7 @@ RETRY_S = 2.0
 # A study's id, and a kind of snapshot.
 Slot = tuple[str, type[Snapshot]]
 S = TypeVar("S", bound=Snapshot)
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
@@ -30,6 +32,7 @@ class Published:
         self._slots: dict[str, Slot] = {}
         self._latest: dict[Slot, Snapshot] = {}
         self._views: dict[str, PublicView] = {}
+        self._derived: dict[tuple[str, Hashable], tuple[object, int, Any]] = {}
 
     def get(self, study_id: str, kind: type[S]) -> S | None:
         return cast("S | None", self._latest.get((study_id, kind)))
@@ -40,6 +43,13 @@ class Published:
         if view is None or not view.is_of(study, model, counts):
             view = self._views[study.id] = PublicView(study, model, counts)
         return view
+
+    def once(self, study: Study, name: Hashable, source: Snapshot | None, derive: Callable[[], T]) -> T:
+        """What `derive` gave, until there is another `source`, or an edit, ruling or removal."""
+        held = self._derived.get((study.id, name))
+        if held is None or held[0] is not source or held[1] != len(study.audit):
+            held = self._derived[study.id, name] = (source, len(study.audit), derive())
+        return cast("T", held[2])
 
     async def keep_fresh(self) -> None:
         while True:
@@ -70,3 +80,4 @@ class Published:
         }
         self._latest = {slot: each for slot, each in self._latest.items() if slot[0] in study_ids}
         self._views.clear()
+        self._derived.clear()

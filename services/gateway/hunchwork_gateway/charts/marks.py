@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import ClassVar, Literal
 
 from hunchwork_gateway.charts.axes import Axis
@@ -95,9 +95,12 @@ class Bars(Mark):
     heights: Sequence[float]
 
     def draw(self, frame: Frame) -> str:
-        return frame.stretched(
-            "".join(_box(frame, (at + 0.1, 0), (at + 0.9, height)) for at, height in enumerate(self.heights))
+        floor = frame.down(0)
+        boxes = (
+            _box(frame.across(at + 0.1), floor, frame.across(at + 0.9), frame.down(height))
+            for at, height in enumerate(self.heights)
         )
+        return frame.stretched("".join(boxes))
 
 
 @dataclass(frozen=True)
@@ -109,19 +112,19 @@ class Shades(Mark):
     y_edges: Sequence[float]
 
     def draw(self, frame: Frame) -> str:
+        lefts, tops = list(map(frame.across, self.x_edges)), map(frame.down, self.y_edges)
         boxes = defaultdict(list)
-        for row, top, bottom in zip(self.shares, self.y_edges, self.y_edges[1:], strict=False):
+        for row, (top, bottom) in zip(self.shares, pairwise(tops), strict=True):
             end = 0
-            for shade, run in groupby(row, lambda share: math.ceil(share * SHADES)):
+            for shade, run in groupby([math.ceil(share * SHADES) for share in row]):
                 start, end = end, end + len(list(run))
                 if shade:
-                    boxes[shade].append(_box(frame, (self.x_edges[start], top), (self.x_edges[end], bottom)))
+                    boxes[shade].append(_box(lefts[start], top, lefts[end], bottom))
         return "".join(
             f'<g opacity="{shade / SHADES:g}">{frame.stretched("".join(paths))}</g>'
             for shade, paths in sorted(boxes.items())
         )
 
 
-def _box(frame: Frame, corner: Point, opposite: Point) -> str:
-    x, y = frame.across(opposite[0]), frame.down(opposite[1])
-    return f"{frame.path([corner])}H{x:g}V{y:g}H{frame.across(corner[0]):g}z"
+def _box(x: float, y: float, other_x: float, other_y: float) -> str:
+    return f"M{x:g},{y:g}H{other_x:g}V{other_y:g}H{x:g}z"

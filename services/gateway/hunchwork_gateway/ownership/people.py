@@ -9,8 +9,8 @@ from msgspec import Struct
 from hunchwork_gateway.ownership.paging import Page, page_from_end
 from hunchwork_gateway.ownership.roles import Ownership
 from hunchwork_shared.errors import Invalid, NotFound
-from hunchwork_shared.snapshots import Counts
-from hunchwork_shared.study import Participant
+from hunchwork_shared.snapshots import Counts, Model
+from hunchwork_shared.study import Participant, Study
 
 TOGETHER_MS = 60_000
 # One or two impossible values or rejected proposals are usually slips.
@@ -50,17 +50,10 @@ class Listing:
 
     def __init__(self, owner: Ownership) -> None:
         study = self._study = owner.study
-        counts = owner.gateway.published.get(study.id, Counts)
-        # A snapshot may still name someone who has just been erased.
-        groups = (
-            ([each for each in group if each in study.participants] for group in counts.lookalikes)
-            if counts
-            else ()
-        )
-        self._groups = {each: group for group in groups if len(group) > 1 for each in group}
-        kinds = ("participant", "example") if study.rules.kind == "survey" else ("participant",)
-        pruned = owner.gateway.result(study, for_owner=True).pruned
-        self._pruned = {each.name: each.reason for each in pruned if each.kind in kinds}
+        published = owner.gateway.published
+        counts, model = published.get(study.id, Counts), published.get(study.id, Model)
+        self._groups = published.once(study, _lookalikes, counts, lambda: _lookalikes(study, counts))
+        self._pruned = published.once(study, _pruned, model, lambda: _pruned(study, model))
 
     def page(self, view: View, number: int = 1) -> Page[Person]:
         """The newest first."""
@@ -115,6 +108,19 @@ class Listing:
             statuses = member.statuses.items()
             return sum(count for (_, status), count in statuses if status in ("done", "passed", "excluded"))
         return len(person.entries)
+
+
+def _lookalikes(study: Study, counts: Counts | None) -> dict[str, list[str]]:
+    """Each one's group. The snapshot may still name someone who has just been erased."""
+    found = counts.lookalikes if counts else []
+    groups = ([each for each in group if each in study.participants] for group in found)
+    return {each: group for group in groups if len(group) > 1 for each in group}
+
+
+def _pruned(study: Study, model: Model | None) -> dict[str, str]:
+    """Why the model leaves each one out."""
+    kinds = ("participant", "example") if study.rules.kind == "survey" else ("participant",)
+    return {each.name: each.reason for each in model.result.pruned if each.kind in kinds} if model else {}
 
 
 def find(owner: Ownership, who: str) -> str:

@@ -42,7 +42,7 @@ async def board(request: Request, study: str) -> Response:
 async def table(request: Request, study: str) -> Response:
     shown, me = await _reader(request, study)
     rows = [row for row in finished_table(gateway_of(request), shown) if row.retired != "removed"]
-    return page("table", shown, me=me, rows=rows)
+    return page("table", shown, me=me, rows=page_of(rows, page_number(request.query_params)))
 
 
 async def _reader(request: Request, study: str) -> tuple[Study, Participation | None]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import bearer, body, documented, reply
@@ -11,6 +11,7 @@ from hunchwork_gateway.ownership import Ownership, consents, editing
 from hunchwork_gateway.ownership.administration import Administration
 from hunchwork_gateway.panel_table import TableRow, table_of
 from hunchwork_gateway.web import gateway_of
+from hunchwork_shared.codec import encode
 from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.results import Result
 from hunchwork_shared.rules import Rules
@@ -81,8 +82,9 @@ async def consent_versions(request: Request, study: str) -> Response:
 @router.get("/counts", openapi_extra=documented(Counts | None))
 async def counts(request: Request, study: str) -> Response:
     """Counts and distributions, or null before the first are published."""
-    await as_owner(request, study)
-    return reply(gateway_of(request).published.get(study, Counts))
+    owner, published = await as_owner(request, study), gateway_of(request).published
+    latest = published.get(study, Counts)
+    return reply(published.once(owner.study, Counts, latest, lambda: Raw(encode(latest))))
 
 
 @router.get("/table", openapi_extra=documented(list[TableRow]))

@@ -40,7 +40,8 @@ async def change_example(request: Request, study: str) -> Response:
 @router.get("/table")
 async def table(request: Request, study: str) -> Response:
     owner = await signed_in_owner(request, study)
-    return owner_page("table", owner, frame="owner/layout.html", rows=table_of(owner.gateway, owner.study))
+    rows = page_of(table_of(owner.gateway, owner.study), page_number(request.query_params))
+    return owner_page("table", owner, frame="owner/layout.html", rows=rows)
 
 
 def _page(

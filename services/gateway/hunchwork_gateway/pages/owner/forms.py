@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import cache
 from typing import Any, Literal
 
 import msgspec
@@ -52,7 +53,7 @@ class Control:
 
     @property
     def longest(self) -> int | None:
-        info = _type_of(self.declared)
+        info = _type_of(self.declared.type)
         return info.max_length if isinstance(info, inspect.StrType) else None
 
     def shown(self, value: object) -> str:
@@ -89,7 +90,7 @@ class Control:
         except Invalid as error:
             raise Invalid("{label}: {problem}", label=self.label.text, problem=error) from None
         except ValueError:
-            advice = _allowed(_type_of(self.declared)) or self.label.hint
+            advice = _allowed(_type_of(self.declared.type)) or self.label.hint
             raise Invalid(
                 "“{label}” cannot be “{text}”. {advice}",
                 label=self.label.text,
@@ -114,7 +115,7 @@ def controls(
     shape: type[Struct], stored: Struct | None, sent: Typed | None, keys: Sequence[str] = (), prefix: str = ""
 ) -> list[Control]:
     """For these keys, or else for all. `sent` is the form that came back, if one did."""
-    declared = {each.name: each for each in fields(shape)}
+    declared = _fields_of(shape)
     return [
         _control(declared[key], LABELS[shape][key], getattr(stored, key, NODEFAULT), sent, prefix + key)
         for key in keys or LABELS[shape]
@@ -126,7 +127,7 @@ def values_of(form: Sequence[Control]) -> dict[str, object]:
 
 
 def _control(declared: FieldInfo, label: Label, stored: Any, sent: Typed | None, name: str) -> Control:
-    info = _type_of(declared)
+    info = _type_of(declared.type)
     control = Control(_kind(info, label), name, label, declared, stored)
     if isinstance(info, inspect.StructType):
         control.children = controls(info.cls, stored, sent, prefix=f"{name}.")
@@ -146,9 +147,15 @@ def _control(declared: FieldInfo, label: Label, stored: Any, sent: Typed | None,
     return control
 
 
-def _type_of(declared: FieldInfo) -> inspect.Type:
+@cache
+def _fields_of(shape: type[Struct]) -> dict[str, FieldInfo]:
+    return {each.name: each for each in fields(shape)}
+
+
+@cache
+def _type_of(annotation: Any) -> inspect.Type:
     """Leaving aside that it may be None."""
-    info = inspect.type_info(declared.type)
+    info = inspect.type_info(annotation)
     if isinstance(info, inspect.UnionType):
         return next(each for each in info.types if not isinstance(each, inspect.NoneType))
     return info

@@ -10,6 +10,7 @@ from hunchwork_gateway.ownership.drafts import checked, revised
 from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of
+from hunchwork_gateway.pages.owner.merging import other_options
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
 from hunchwork_gateway.pages.owner.uploads import read_upload
 from hunchwork_shared.errors import HunchworkError
@@ -119,6 +120,7 @@ def _question_page(
     outside: int = 0,
 ) -> Response:
     column = owner.study.column(question_id)
+    similar = owner.similar_to(column.question)
     is_stale = sent is not None and sent.get("revision") != str(column.revision)
     return owner_page(
         "owner/question",
@@ -126,6 +128,7 @@ def _question_page(
         error,
         column=column,
         form=controls(Question, column.question, None if is_stale else sent),
-        similar=owner.similar_to(column.question),
+        similar=similar,
+        others=other_options(owner, [column.question, *similar]),
         outside=outside,
     )

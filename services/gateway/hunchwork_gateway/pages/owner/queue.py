@@ -9,6 +9,7 @@ from hunchwork_gateway.ownership.drafts import checked
 from hunchwork_gateway.ownership.roles import MAX_REASON_LENGTH, Fixes
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of
+from hunchwork_gateway.pages.owner.merging import other_options
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_moderator
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.examples import Example
@@ -72,6 +73,7 @@ def _page(
     item, reasons = waiting[at]
     # If someone else has decided meanwhile, what was typed belongs to another proposal.
     sent = sent if sent and item.id == item_id else {}
+    similar = staff.similar_to(item) if isinstance(item, Question) else []
     start = max(0, min(at - 2, len(ids) - LISTED))
     return owner_page(
         "owner/queue",
@@ -81,7 +83,8 @@ def _page(
         is_question=isinstance(item, Question),
         is_dominant=item.id in study.columns,
         flags=[lookup(reason.text) for reason in reasons],
-        similar=staff.similar_to(item) if isinstance(item, Question) else [],
+        similar=similar,
+        others=other_options(staff, similar),
         fixes=_fixes_form(item, sent if "fixing" in sent else None),
         sent=sent,
         place=at + 1,
