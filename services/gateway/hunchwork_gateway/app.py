@@ -19,7 +19,7 @@ from hunchwork_gateway.web import PlainRoute
 from hunchwork_shared.errors import HunchworkError, Unavailable
 from hunchwork_shared.study_file import StudyFile
 
-# Routes are tried in order, so those that carry the load come first.
+# Routes are tried in order, so the busiest come first.
 ROUTES = sorted(
     (route for router in (*api.ROUTERS, *pages.ROUTERS) for route in router.routes),
     key=lambda route: not isinstance(route, PlainRoute),

@@ -24,7 +24,7 @@ _STATUSES: dict[type[Exception], int] = {
 
 
 class PlainRoute(APIRoute):
-    """For an endpoint that takes only the request and the path's parts, and returns a response.
+    """For the routes that carry the load, whose endpoints take only the request and the parts of the path.
 
     It leaves out FastAPI's dependency solver, which would take a sixth of an answer's time.
     """
@@ -38,7 +38,7 @@ class PlainRoute(APIRoute):
 
 
 def gateway_of(request: Request) -> Gateway:
-    gateway: Gateway = request.app.state.gateway
+    gateway: Gateway = request.app.state["gateway"]
     return gateway
 
 

@@ -2,4 +2,4 @@
 
 from hunchwork_gateway.api import account, owner, participant, public
 
-ROUTERS = (participant.router, account.router, public.router, owner.router)
+ROUTERS = (participant.busiest, participant.router, account.router, public.router, owner.router)

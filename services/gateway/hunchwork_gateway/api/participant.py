@@ -25,7 +25,8 @@ from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Label, Question
 from hunchwork_shared.study import Ruling, Status
 
-router = APIRouter(prefix=STUDY, tags=["participant"], route_class=PlainRoute)
+router = APIRouter(prefix=STUDY, tags=["participant"])
+busiest = APIRouter(prefix=STUDY, tags=["participant"], route_class=PlainRoute)
 
 
 class Joining(Struct, forbid_unknown_fields=True):
@@ -113,8 +114,7 @@ async def reader(request: Request, study: str) -> Participation:
     return me
 
 
-# First, because routes are tried in order and this one carries the load.
-@router.post("/me/answers", openapi_extra=documented(AfterAnswer, Answer))
+@busiest.post("/me/answers", openapi_extra=documented(AfterAnswer, Answer))
 async def answer(request: Request, study: str) -> Response:
     """Answer or skip a task. Sending the same again counts once."""
     me = await writer(request, study)

@@ -15,6 +15,7 @@ from hunchwork_gateway.pages import (
 from hunchwork_gateway.pages.dashboard import routes as dashboard
 
 ROUTERS = (
+    answering.busiest,
     answering.router,
     joining.router,
     outcome.router,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from msgspec.structs import replace
@@ -19,11 +18,13 @@ from hunchwork_gateway.web import PlainRoute, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
 
 BATCH = 8
+_COUNTS = {str(count): count for count in range(BATCH + 1)}
 
-router = APIRouter(prefix=STUDY, include_in_schema=False, route_class=PlainRoute)
+router = APIRouter(prefix=STUDY, include_in_schema=False)
+busiest = APIRouter(prefix=STUDY, include_in_schema=False, route_class=PlainRoute)
 
 
-@router.get("/answer")
+@busiest.get("/answer")
 async def task_form(request: Request, study: str) -> Response:
     me, link = await participant(request, study), request.query_params
     if elsewhere := detour(me):
@@ -34,7 +35,7 @@ async def task_form(request: Request, study: str) -> Response:
     return _task_page(request, me, me.next_task(), {key: link.get(key, "") for key in ("done", "after")})
 
 
-@router.post("/answer")
+@busiest.post("/answer")
 async def answer(request: Request, study: str) -> Response:
     me, form = await participant(request, study), await read_form(request)
     task_id = form.get("task", "")
@@ -46,9 +47,7 @@ async def answer(request: Request, study: str) -> Response:
         await me.reply(task_id, value, form.get("source"))
     except HunchworkError as error:
         return detour(me) or _refusal_page(request, me, form, error)
-    return redirect(
-        study, "/answers" if edit else "/answer?" + urlencode({"done": _done(form) + 1, "after": name})
-    )
+    return redirect(study, "/answers" if edit else f"/answer?done={_done(form) + 1}&after={name}")
 
 
 def _refusal_page(request: Request, me: Participation, form: dict[str, str], error: Exception) -> Response:
@@ -63,7 +62,7 @@ def _refusal_page(request: Request, me: Participation, form: dict[str, str], err
 
 def _done(form: Mapping[str, str]) -> int:
     """How many tasks of this batch are behind them."""
-    return next((count for count in range(BATCH + 1) if form.get("done") == str(count)), 0)
+    return _COUNTS.get(form.get("done", ""), 0)
 
 
 def _task_page(

@@ -30,6 +30,7 @@ def _environment(_language: str) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        cache_size=-1,
         lstrip_blocks=True,
     )
     environment.globals.update(
