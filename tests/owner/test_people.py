@@ -12,7 +12,7 @@ from hunchwork_shared.ledger import Cells
 from hunchwork_shared.matrix import current_matrix
 from hunchwork_shared.questions import Question
 from hunchwork_shared.sealing import Sealer
-from tests.owner.helpers import answer, problem
+from tests.owner.helpers import answer, problem, propose
 from tests.studies.builders import OWNER, STUDY
 
 HOUR_MS = 3_600_000
@@ -133,6 +133,23 @@ async def test_an_excluded_lookalike_stays_in_their_group_and_an_erased_one_leav
     ]
     both = (await owner.get("/owner/participants?near=p61&show=excluded")).json()["items"]
     assert [each["id"] for each in both] == ["p60"]
+
+
+async def test_whoever_slips_three_times_is_flagged_at_once(site):
+    owner, person = await site.owner(), await site.join()
+
+    async def flagged():
+        return (await owner.get("/owner/participants?show=flagged")).json()["total"]
+
+    for days in (8, 9, 10):
+        assert await flagged() == 0
+        await person.post("/me/answers", json={"task": "cooking.0", "value": days})
+    assert await flagged() == 1
+    proposer = await site.join()
+    for animal in ("cat", "goat", "hen"):
+        assert await flagged() == 1
+        await owner.put(f"/owner/queue/{await propose(proposer, f'A {animal}?')}", json={"accept": False})
+    assert await flagged() == 2
 
 
 async def test_a_participants_replies_come_a_page_at_a_time(site, signed_in):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import msgspec
 
@@ -32,7 +32,7 @@ class Published:
         self._slots: dict[str, Slot] = {}
         self._latest: dict[Slot, Snapshot] = {}
         self._views: dict[str, PublicView] = {}
-        self._derived: dict[tuple[str, Hashable], tuple[object, int, Any]] = {}
+        self._derived: dict[tuple[str, Hashable], tuple[object, object]] = {}
 
     def get(self, study_id: str, kind: type[S]) -> S | None:
         return cast("S | None", self._latest.get((study_id, kind)))
@@ -44,12 +44,12 @@ class Published:
             view = self._views[study.id] = PublicView(study, model, counts)
         return view
 
-    def once(self, study: Study, name: Hashable, source: Snapshot | None, derive: Callable[[], T]) -> T:
-        """What `derive` gave, until there is another `source`, or an edit, ruling or removal."""
-        held = self._derived.get((study.id, name))
-        if held is None or held[0] is not source or held[1] != len(study.audit):
-            held = self._derived[study.id, name] = (source, len(study.audit), derive())
-        return cast("T", held[2])
+    def once(self, study: Study, name: Hashable, sources: object, derive: Callable[[], T]) -> T:
+        """What `derive` gave, until its `sources` change or the study has an edit, a ruling or a removal."""
+        version, held = (len(study.audit), sources), self._derived.get((study.id, name))
+        if held is None or held[0] != version:
+            held = self._derived[study.id, name] = (version, derive())
+        return cast("T", held[1])
 
     async def keep_fresh(self) -> None:
         while True:

@@ -1,6 +1,7 @@
 """A study's participants, with the signs of a bad actor or a coordinated group, and taking them out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import Literal
 
@@ -49,11 +50,11 @@ class Listing:
     """It reads the fold's roster and the workers' snapshots, so its cost does not grow with the study."""
 
     def __init__(self, owner: Ownership) -> None:
-        study = self._study = owner.study
-        published = owner.gateway.published
+        study, published = owner.study, owner.gateway.published
         counts, model = published.get(study.id, Counts), published.get(study.id, Model)
-        self._groups = published.once(study, _lookalikes, counts, lambda: _lookalikes(study, counts))
-        self._pruned = published.once(study, _pruned, model, lambda: _pruned(study, model))
+        self._study, self._once, self._snapshots = study, published.once, (counts, model)
+        self._groups = self._once(study, "lookalikes", counts, lambda: _lookalikes(study, counts))
+        self._pruned = self._once(study, "pruned", model, lambda: _pruned(study, model))
 
     def page(self, view: View, number: int = 1) -> Page[Person]:
         """The newest first."""
@@ -68,11 +69,11 @@ class Listing:
         selections: list[Sequence[Participant]] = []
         match view.show:
             case "flagged":
-                slips = (*roster.refusals.items(), *roster.rejections.items())
-                careless = [each for each, count in slips if count >= MANY_SLIPS]
-                selections.append(self._by_row({*self._groups, *self._pruned, *careless}))
+                selections.append(
+                    self._once(study, "flagged", (self._snapshots, len(study.refused)), self._flagged)
+                )
             case "excluded":
-                selections.append(self._by_row(study.excluded))
+                selections.append(self._once(study, "excluded", None, lambda: self._by_row(study.excluded)))
             case "automated":
                 selections.append(roster.automated)
         if view.like:
@@ -81,6 +82,11 @@ class Listing:
             around = roster.arrived_around(study.participant(view.near).joined_ms, TOGETHER_MS)
             selections.append(roster.arrivals[around.start : around.stop])
         return selections or [roster.everyone]
+
+    def _flagged(self) -> list[Participant]:
+        slips = chain(self._study.roster.refusals.items(), self._study.roster.rejections.items())
+        careless = [each for each, count in slips if count >= MANY_SLIPS]
+        return self._by_row({*self._groups, *self._pruned, *careless})
 
     def _by_row(self, ids: Iterable[str]) -> list[Participant]:
         return sorted(filter(None, map(self._study.participants.get, ids)), key=attrgetter("row"))

@@ -84,7 +84,7 @@ async def counts(request: Request, study: str) -> Response:
     """Counts and distributions, or null before the first are published."""
     owner, published = await as_owner(request, study), gateway_of(request).published
     latest = published.get(study, Counts)
-    return reply(published.once(owner.study, Counts, latest, lambda: Raw(encode(latest))))
+    return reply(published.once(owner.study, "counts", latest, lambda: Raw(encode(latest))))
 
 
 @router.get("/table", openapi_extra=documented(list[TableRow]))

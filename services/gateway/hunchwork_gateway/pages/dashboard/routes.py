@@ -26,7 +26,7 @@ async def dashboard(request: Request, study: str, start: str = "", seen: str = "
         return Response(status_code=HTTPStatus.NO_CONTENT, headers={"Cache-Control": "no-store"})
     result = gateway.result(shown, for_owner=True)
     findings = published.once(
-        shown, (Findings, language.current()), model, lambda: Findings(shown, result, PAGE_SIZE)
+        shown, ("findings", language.current()), model, lambda: Findings(shown, result, PAGE_SIZE)
     )
     figures = Figures(
         shown, counts, findings, model.without_agents if model else None, gateway.progress(shown)

@@ -11,7 +11,7 @@ from hunchwork_shared.study import Study
 
 def other_options(staff: Moderator, besides: Sequence[Question]) -> Markup:
     """It has every question that is asked, so its HTML is kept from one edit to the next."""
-    options = staff.gateway.published.once(staff.study, _options, None, lambda: _options(staff.study))
+    options = staff.gateway.published.once(staff.study, "options", None, lambda: _options(staff.study))
     left_out = {each.id for each in besides}
     return Markup("".join([option for key, option in options.items() if key not in left_out]))
 
