@@ -12,7 +12,7 @@ from hunchwork_shared.questions import Question
 from hunchwork_shared.results import QuestionResult, Result, Skill
 from hunchwork_shared.snapshots import Model
 from hunchwork_shared.stores import snapshot_key
-from tests.chat.world import SURVEY, with_rules
+from tests.chat.world import SURVEY, Person, Wire, with_rules
 
 ADULTS = 'eligibility = [{text = "Are you 18?"}, {text = "Are you pregnant?", answer = false}]'
 OTHER = SURVEY.replace('id = "bmi"', 'id = "other"').replace("What predicts body mass index?", "Another")
@@ -221,3 +221,24 @@ async def test_it_speaks_spanish_to_those_who_do(world):
     await ana.say("sí", "de acuerdo", "no sé")
     assert world.answers() == {"cooking": 2.5, "dog": 1, "sleep": 4}
     assert "se han borrado" in await ana.say("borrar mis datos", "sí")
+
+
+async def test_a_chat_is_not_looked_for_again_in_a_study_that_stands_still(world, monkeypatch):
+    await world.serve(SURVEY.replace('"bmi"', '"other"'))
+    ann, bob = world.person(), world.person()
+    await bob.say("hi", "yes")
+    await world.serve()
+    await ann.say("/start bmi", "yes")
+    asked, find = set(), world.gateway.find_by_contact
+    monkeypatch.setattr(
+        world.gateway, "find_by_contact", lambda study, *rest: asked.add(study.id) or find(study, *rest)
+    )
+    await ann.say("25", "3")
+    assert (asked, world.answers()) == ({"bmi"}, {"cooking": 3})
+
+    elsewhere = Person(Wire(world.new_gateway()), "")
+    await elsewhere.wire.switchboard._gateway.replica.catch_up()
+    elsewhere.wire.numbers, elsewhere.wire.inboxes[ann.address] = ann.wire.numbers, elsewhere.inbox
+    elsewhere.address = ann.address
+    await elsewhere.say("/start other", "yes")
+    assert "Your BMI: 30" in await ann.say("30")

@@ -15,6 +15,7 @@ from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import join, participation_of
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid, Unavailable
+from hunchwork_shared.logs import partition_of
 from hunchwork_shared.study import Study
 
 # A transport may deliver again up to this many of a chat's latest messages.
@@ -31,6 +32,9 @@ class Lobby:
     shown_at: int | None = None
     held: Heard | None = None
     seen: list[int] = field(default_factory=list)
+    # The studies that the chat was last found in, and how far the log had been read by then.
+    studies: tuple[str, ...] = ()
+    searched_to: dict[int, int] = field(default_factory=dict)
 
 
 def channel_of(transport: str) -> Literal["telegram", "chat"]:
@@ -47,15 +51,21 @@ class Chat:
     def __init__(self, gateway: Gateway, transport: str, address: str, lobby: Lobby) -> None:
         self._gateway, self._transport, self.lobby = gateway, transport, lobby
         self._contact = f"{transport}:{address}"
-        found = (
-            self._conversation(study, person)
-            for study in gateway.replica.studies.running.values()
-            if study.lookups
-            and not study.is_restoring
-            and (person := gateway.find_by_contact(study, channel_of(transport), self._contact))
-        )
         # The last is the one that typed text goes to.
-        self.conversations = sorted(found, key=lambda each: each.state.focus)
+        self.conversations = sorted(self._search(), key=lambda each: each.state.focus)
+
+    def _search(self) -> list[Conversation]:
+        """Each study knows a chat by another name, so only those that may know this one are asked."""
+        gateway, lobby, log, found = self._gateway, self.lobby, self._gateway.replica.log, []
+        for study in gateway.replica.studies.running.values():
+            has_moved = study.position > lobby.searched_to.get(partition_of(study.id, log), 0)
+            if (has_moved or study.id in lobby.studies) and study.lookups and not study.is_restoring:
+                person = gateway.find_by_contact(study, channel_of(self._transport), self._contact)
+                if person:
+                    found.append(self._conversation(study, person))
+        lobby.studies = tuple(each.me.study.id for each in found)
+        lobby.searched_to = dict(gateway.replica.reached)
+        return found
 
     @property
     def is_owed_a_message(self) -> bool:

@@ -68,14 +68,16 @@ class Switchboard:
 
     async def run(self) -> None:
         """Send panel members their tasks as they are assigned, and whatever a stopped gateway still owed."""
-        next_full_look_ms = 0
+        replica, next_full_look_ms, looked_to = self._gateway.replica, 0, dict[int, int]()
         try:
             while True:
                 if is_full := self._gateway.now_ms() >= next_full_look_ms:
                     next_full_look_ms = self._gateway.now_ms() + ABANDONED_MS
                     for address in [address for address, lobby in self._lobbies.items() if lobby.unsent]:
                         self._start_sending(address)
-                await self._look(is_full)
+                if is_full or looked_to != replica.reached:
+                    looked_to = dict(replica.reached)
+                    await self._look(is_full)
                 await asyncio.sleep(LOOK_EVERY_S)
         finally:
             for sender in self._senders.values():
