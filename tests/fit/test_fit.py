@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from hunchwork.commands import progress
 from hunchwork.commands.fit import fit
-from hunchwork.fitting import progress
 from hunchwork_shared.errors import Invalid
 
 

@@ -11,24 +11,25 @@ from typing import TYPE_CHECKING, get_args
 import msgspec
 import numpy as np
 
-from hunchwork.analysis import summary, verification
+from hunchwork.analysis import summary
 from hunchwork.analysis.leaving_out import leave_out
 from hunchwork.analysis.sources import open_history
 from hunchwork.settings import Location
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_modeler.inputs import Inputs
-from hunchwork_modeler.publication import fit
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.exports.codebook import codebook
 from hunchwork_shared.exports.dataset import Dataset
 from hunchwork_shared.exports.frames import needing, to_frame
 from hunchwork_shared.exports.history import THE_END, History, Stop
+from hunchwork_shared.exports.sheet import Floats
 from hunchwork_shared.model_settings import ModelName
 from hunchwork_shared.results import QuestionResult, Result
 from hunchwork_shared.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from hunchwork.analysis.verification import Check
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,12 @@ class Replay:
     @cached_property
     def result(self) -> Result:
         """What the owner would have been shown at this point."""
-        return fit(Inputs.of(self.study)).result
+        return _result_of(Inputs.of(self.study))
 
     @cached_property
     def baseline(self) -> Result | None:
         """Where anything was left out or changed, the result without that."""
-        return fit(self._as_recorded).result if self._as_recorded else None
+        return _result_of(self._as_recorded) if self._as_recorded else None
 
     @cached_property
     def data(self) -> Dataset:
@@ -144,6 +145,13 @@ class Replay:
         return summary.as_html(self)
 
 
+def _result_of(inputs: Inputs) -> Result:
+    # Imported here, because scikit-learn takes longer to load than a small study's tables do to make.
+    from hunchwork_modeler.publication import fit
+
+    return fit(inputs).result
+
+
 _RANKING = ("name", "text", "answers", "r2", "significant", "status", "effect", "low", "high")
 
 
@@ -191,8 +199,10 @@ def verify(
     kafka: str | None = None,
     topic: str = Location.topic,
     latest: int | None = None,
-) -> list[verification.Check]:
+) -> list["Check"]:
     """Recompute every published result, or the `latest` few, and compare it with what was published."""
+    from hunchwork.analysis import verification
+
     with open_history(_location(source, study, kafka, topic)) as history:
         return verification.verify(history, latest=latest)
 

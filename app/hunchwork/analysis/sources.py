@@ -3,13 +3,13 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import aclosing, closing, contextmanager
+from contextlib import AbstractContextManager, aclosing, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from hunchwork.settings import DEFAULT_DATA, Location
+from hunchwork.settings import DEFAULT_DATA, Location, Storage
 from hunchwork_shared.errors import Invalid, NotFound
 from hunchwork_shared.exports.history import History, find_history
 from hunchwork_shared.exports.sources import FileSource, Records, Source, records_up_to
@@ -26,6 +26,10 @@ WHERE position > ? AND position <= ? AND ({}) ORDER BY position
 def open_history(location: Location) -> Iterator[History]:
     with open_source(location) as source:
         yield find_history(source, location.study)
+
+
+def open_stored(storage: Storage) -> AbstractContextManager[Source]:
+    return open_source(Location(data=storage.data, kafka=storage.kafka, topic=storage.topic))
 
 
 @contextmanager

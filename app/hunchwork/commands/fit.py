@@ -7,6 +7,7 @@ import click
 
 from hunchwork.commands.options import A_FILE
 from hunchwork.commands.printing import echo_text
+from hunchwork.commands.progress import showing_progress
 from hunchwork_shared.model_settings import ModelName, ModelSettings
 
 _DEFAULTS = ModelSettings()
@@ -61,7 +62,6 @@ def fit(
     """Find what predicts an outcome in a CSV or XLSX table."""
     from hunchwork.fitting.choices import chosen_model, chosen_questions, named_questions, with_core
     from hunchwork.fitting.inputs import long_input, wide_input
-    from hunchwork.fitting.progress import showing_progress
     from hunchwork.fitting.report import as_json_bytes, as_plain_text
     from hunchwork_modeler.engine.cycle import run_cycle
     from hunchwork_shared.tables.long import read_long

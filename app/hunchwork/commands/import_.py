@@ -54,9 +54,9 @@ def import_(
 
 
 def _report(imported: "Imported") -> None:
-    study, table, new_rows = imported
+    study, table = imported.study, imported.table
     click.echo(
-        f"Imported {new_rows:,} new rows into '{study.id}', which now has "
+        f"Imported {imported.new_rows:,} new rows into '{study.id}', which now has "
         f"{len(study.labels):,} outcomes and {len(study.open_columns()):,} questions."
     )
     for note in table.notes:

@@ -17,13 +17,13 @@ _gateway_url = click.option(
 @with_storage
 def login(study: str | None, url: str, revoke: bool, storage: Storage) -> None:
     """Print a new login link for a study's owner, or without a study for the administrator."""
-    from hunchwork.storage import with_replica
+    from hunchwork.keyring import with_keyring
     from hunchwork_gateway.ownership import issue_owner_token
     from hunchwork_gateway.pages.owner import login_path
     from hunchwork_shared.events import DEPLOYMENT
 
     scope = study or DEPLOYMENT
-    token = with_replica(storage, lambda replica: issue_owner_token(replica, scope, revoke))
+    token = with_keyring(storage, scope, lambda replica: issue_owner_token(replica, scope, revoke))
     click.echo(url.rstrip("/") + login_path(scope, token))
 
 
@@ -35,10 +35,12 @@ def login(study: str | None, url: str, revoke: bool, storage: Storage) -> None:
 @with_storage
 def invite(study: str, count: int, shared: bool, url: str, storage: Storage) -> None:
     """Print invitation links, one for each person."""
-    from hunchwork.storage import with_replica
+    from hunchwork.keyring import with_keyring
     from hunchwork_gateway.ownership import issue_invitations
     from hunchwork_gateway.pages.joining import invitation_path
 
-    invitations = with_replica(storage, lambda replica: issue_invitations(replica, study, count, shared))
+    invitations = with_keyring(
+        storage, study, lambda replica: issue_invitations(replica, study, count, shared)
+    )
     for invitation in invitations:
         click.echo(url.rstrip("/") + invitation_path(study, invitation))

@@ -9,6 +9,7 @@ import msgspec
 
 from hunchwork.commands.options import with_location
 from hunchwork.commands.printing import echo_text, warn_of_undecodable
+from hunchwork.commands.progress import showing_progress
 from hunchwork.settings import Location
 from hunchwork_shared.model_settings import ModelName
 
@@ -55,7 +56,6 @@ def replay(
     from hunchwork.analysis import verification
     from hunchwork.analysis.replaying import AS_RECORDED, Replay, WhatIf, stop_at
     from hunchwork.analysis.sources import open_history
-    from hunchwork.fitting.progress import showing_progress
 
     stop, what_if = stop_at(position, time), WhatIf(participants, sources, agents, model)
     verify = verify or latest is not None

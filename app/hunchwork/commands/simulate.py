@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 
 from hunchwork.commands.options import A_FILE
+from hunchwork.commands.progress import showing_progress
 from hunchwork.simulation import plan as plans
 from hunchwork.simulation.plan import Habits, Lie, PanelPlan, Plan, SurveyPlan
 from hunchwork_shared.errors import Invalid
@@ -94,9 +95,6 @@ def simulate(
 
     import asyncio
 
-    from rich.console import Console
-    from rich.progress import Progress
-
     from hunchwork.simulation.charts import svg_chart
     from hunchwork.simulation.panel import simulate_panel
     from hunchwork.simulation.summary import summarise
@@ -105,16 +103,16 @@ def simulate(
     from hunchwork_shared.codec import encode
     from hunchwork_shared.tables.wide import read_wide
 
-    table, console = read_wide(file, outcome, codebook), Console(stderr=True)
+    table = read_wide(file, outcome, codebook)
     for note in table.notes:
         click.echo(note, err=True)
     if table.set_aside:
         click.echo(f"{len(table.set_aside):,} impossible values were set aside.", err=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task, truth = bar.add_task("Simulating", total=1), Truth.of(table)
+    truth = Truth.of(table)
+    with showing_progress("Simulating", "Simulating: {}%") as progress:
 
-        def show(done: float) -> None:
-            bar.update(task, completed=done)
+        def show(share: float) -> None:
+            progress(int(100 * share), 100)
 
         report = asyncio.run(
             simulate_survey(truth, plan, show)

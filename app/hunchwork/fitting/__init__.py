@@ -1,1 +1,1 @@
-"""What `hunchwork fit` does around one modelling cycle: its input, its progress and its report."""
+"""What `hunchwork fit` does around one modelling cycle: its input and its report."""

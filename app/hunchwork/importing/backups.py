@@ -12,8 +12,8 @@ from pathlib import Path
 
 import msgspec
 
-from hunchwork.analysis.sources import open_source
-from hunchwork.settings import Location, Storage
+from hunchwork.analysis.sources import open_stored
+from hunchwork.settings import Storage
 from hunchwork.storage import open_log, open_sealer
 from hunchwork_shared import events
 from hunchwork_shared.authors import Author, now_ms
@@ -21,9 +21,8 @@ from hunchwork_shared.codec import decode, encode
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid, Unavailable
 from hunchwork_shared.events import DEPLOYMENT, OWNER, Event
 from hunchwork_shared.exports.faults import fault_of
-from hunchwork_shared.exports.history import History, NoSuchStudy, find_history
+from hunchwork_shared.exports.history import RESTORE_MARKS, History, NoSuchStudy, find_history
 from hunchwork_shared.exports.sources import FileSource
-from hunchwork_shared.exports.writing import backup_events
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.logs import Log, partition_of
 from hunchwork_shared.replica import RECORDS_PER_APPEND
@@ -38,6 +37,8 @@ _ASIDES = (
     *(events.CredentialIssued, events.CredentialRevoked, events.StudyFileServed),
     *(events.ModelFitted, events.ParticipantErased),
 )
+# That an erased person's bytes have left one log says nothing about another.
+_LOCAL = RESTORE_MARKS | {events.ErasureCompleted}
 
 
 @dataclass
@@ -59,8 +60,8 @@ def read_backup(path: Path, study_id: str | None) -> Backup:
     if listed := list(islice(_faults(source), LISTED_LINES)):
         raise Invalid("\n  ".join([f"{path} is not a sound log. Nothing was imported.", *listed]))
     history, studies, refused = find_history(source, study_id), Studies(), {}
-    for line, event in backup_events(history):
-        if not studies.fold(event, line):
+    for line, event in history.events():
+        if type(event) not in RESTORE_MARKS and not studies.fold(event, line):
             try:
                 studies.admits(event)
             except HunchworkError as error:
@@ -107,7 +108,7 @@ def warnings_about(backup: Backup, storage: Storage) -> Iterator[str]:
 async def restore(backup: History, storage: Storage) -> int:
     """Add what the destination lacks, and say how many events that was."""
     async with open_log(storage) as log:
-        with open_source(Location(data=storage.data, kafka=storage.kafka, topic=storage.topic)) as source:
+        with open_stored(storage) as source:
             try:
                 there = find_history(source, backup.study_id)
             except NoSuchStudy:
@@ -120,8 +121,7 @@ async def restore(backup: History, storage: Storage) -> int:
 
 
 def _portable(history: History) -> Iterator[Event]:
-    """That an erased person's bytes have left one log says nothing about another."""
-    return (event for _, event in backup_events(history) if not isinstance(event, events.ErasureCompleted))
+    return (event for _, event in history.events() if type(event) not in _LOCAL)
 
 
 def _missing(backup: History, there: History) -> Iterator[Event]:
@@ -148,10 +148,8 @@ def _missing(backup: History, there: History) -> Iterator[Event]:
 
 
 def _is_restoring(there: History) -> bool:
-    marks = [
-        each for _, each in there.events() if isinstance(each, events.RestoreStarted | events.RestoreFinished)
-    ]
-    return bool(marks) and isinstance(marks[-1], events.RestoreStarted)
+    marks = [type(each) for _, each in there.skim(b"restore_") if type(each) in RESTORE_MARKS]
+    return marks[-1:] == [events.RestoreStarted]
 
 
 async def _append(log: Log, study_id: str, missing: Iterator[Event], is_new: bool = False) -> int:

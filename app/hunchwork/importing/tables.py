@@ -1,5 +1,6 @@
 """Imports a wide table into a study of either kind. All of it is checked before anything is recorded."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,9 @@ class TableFile(NamedTuple):
     sheet: str | None = None
 
 
-class Imported(NamedTuple):
+# `asyncio.run` may take the repr of its result, which here would spell out the study.
+@dataclass(frozen=True, repr=False)
+class Imported:
     study: Study
     table: WideTable
     new_rows: int

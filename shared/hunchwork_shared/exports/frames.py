@@ -105,7 +105,12 @@ def _with_skips_as(code: float | str, sheet: Sheet) -> tuple["pd.DataFrame", lis
         for each in sheet.columns
         if isinstance(each, Numbers) and each.skipped is not None and each.skipped.any()
     }
-    return pd.DataFrame({each.name: coded.get(each.name, each.values) for each in sheet.columns}), list(coded)
+    # pyreadstat visits every cell, which is several times slower in pandas' own type for text.
+    texts = {
+        each.name: pd.Series(each.values, dtype=object) for each in sheet.columns if isinstance(each, Texts)
+    }
+    columns = {each.name: each.values for each in sheet.columns} | coded | texts
+    return pd.DataFrame(columns, copy=False), list(coded)
 
 
 def _column_labels(sheet: Sheet, most_bytes: int) -> dict[str, str | None]:

@@ -24,6 +24,10 @@ from hunchwork_shared.exports.sources import Source
 from hunchwork_shared.fold import Studies
 from hunchwork_shared.study import Study
 
+# What the import of a backup leaves in one log, and no export takes to another.
+RESTORE_MARKS = frozenset({events.RestoreStarted, events.RestoreFinished})
+_ADDRESSED = (events.TaskAssigned, events.ReminderClaimed)
+
 
 class NoSuchStudy(NotFound):
     """The source does not hold it, and never did."""
@@ -67,7 +71,7 @@ class History:
                     if event.study not in self.defined:
                         self.undecodable.append(position)
                         stray = stray or event
-                elif not (erased and concerns(event, erased)):
+                elif not (erased and _concerns(event, erased)):
                     if stops and stop.is_before(position, event):
                         return
                     own += 1
@@ -90,12 +94,18 @@ class History:
             raise Invalid(f"The study '{self.study_id}' had not begun by then.")
         return studies.running[self.study_id]
 
+    def skim(self, mark: bytes) -> Iterator[tuple[int, Event]]:
+        """The study's events whose records hold the mark."""
+        for position, record in self.source.skim(self.study_id, mark):
+            if isinstance(event := decode(record), Event) and event.study == self.study_id:
+                yield position, event
+
     @cached_property
     def fits(self) -> dict[str, tuple[int, ModelFitted]]:
         """Each published result with its position, by id."""
         fits: dict[str, tuple[int, ModelFitted]] = {}
-        for position, record in self.source.skim(self.study_id, b"model_fitted"):
-            if isinstance(event := decode(record), ModelFitted) and event.study == self.study_id:
+        for position, event in self.skim(b"model_fitted"):
+            if isinstance(event, ModelFitted):
                 fits.setdefault(event.id, (position, event))
         return fits
 
@@ -106,11 +116,9 @@ class History:
             self.undecodable.append(position)
 
 
-def concerns(event: Event, people: Collection[str]) -> bool:
+def _concerns(event: Event, people: Collection[str]) -> bool:
     """Whether the event is by one of these people, or is work or a reminder given to one."""
-    return event.actor in people or (
-        isinstance(event, events.TaskAssigned | events.ReminderClaimed) and event.participant in people
-    )
+    return event.actor in people or (isinstance(event, _ADDRESSED) and event.participant in people)
 
 
 def find_history(source: Source, study_id: str | None = None) -> History:

@@ -3,7 +3,9 @@
 Only the events that counted are kept, so taking one out cannot make a refused one count.
 """
 
+import math
 import re
+from array import array
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -12,32 +14,33 @@ from hunchwork_shared import events
 from hunchwork_shared.events import MODERATOR, Event, Reason
 from hunchwork_shared.examples import Example
 from hunchwork_shared.exports.history import History
-from hunchwork_shared.fold import Studies
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Study
 
 DAY_MS = 86_400_000
 WITHHELD = "(withheld)"
-# Types that are neither here nor in `_Censor.shown` are left out.
-_HARMLESS = (
+# Types that are neither here nor in `_Censor._shown` are left out.
+_HARMLESS = {
     *(events.QuestionDefined, events.QuestionMerged, events.QuestionUnanswerable, events.StatusSet),
     *(events.ParticipantJoined, events.ConsentRenewed, events.ParticipantReturned),
     *(events.OutcomeReported, events.AnswerGiven, events.QuestionSkipped, events.ValueRefused),
     *(events.ProposalAccepted, events.ExampleAccepted, events.DominanceFlagged, events.DominanceReviewed),
     *(events.ExampleDefined, events.ExampleRetired, events.TaskAnswered, events.TaskExpired),
     *(events.LabelAgreed, events.RoundDiscarded, events.StudyFinished),
-)
+}
 
 
 class _Censor:
-    """It is told of every event first, since what a proposal may show depends on what became of it."""
+    """It first notes every event that counts, since what a proposal may show depends on its fate."""
 
     def __init__(self, history: History) -> None:
         self._aliases = {name: f"erased-{number}" for number, name in enumerate(history.erased, 1)}
         self._public: dict[str, Question | Example] = {}
         self._entries = 0
+        self._counted = array("q")
 
     def note(self, study: Study, event: Event) -> None:
+        self._counted.append(study.position)
         entries_before, self._entries = self._entries, len(study.ledger.rows)
         match event:
             case events.ProposalAccepted():
@@ -49,8 +52,18 @@ class _Censor:
                 shape = replace(study.columns[event.into].question, id=event.question, text=WITHHELD)
                 self._public.setdefault(event.question, shape)
 
-    def shown(self, event: Event) -> Event | None:
-        if isinstance(event, _HARMLESS):
+    def censored(self, history: History) -> Iterator[Event]:
+        counted = iter(self._counted)
+        due = 0.0
+        for position, event in history.events():
+            while due < position:  # an erasure may have removed records since they were counted
+                due = next(counted, math.inf)
+            if due == position and (shown := self._shown(event)):
+                actor = MODERATOR + WITHHELD if shown.actor.startswith(MODERATOR) else shown.actor
+                yield replace(shown, time_ms=_day_of(shown.time_ms), actor=actor)
+
+    def _shown(self, event: Event) -> Event | None:
+        if type(event) in _HARMLESS:
             return event
         match event:
             case events.StudyDefined():
@@ -101,15 +114,7 @@ class _Censor:
 
 def shareable_log(history: History) -> tuple[Study, Iterator[Event]]:
     censor = _Censor(history)
-    return history.fold(on_counted=censor.note), _censored(history, censor)
-
-
-def _censored(history: History, censor: _Censor) -> Iterator[Event]:
-    studies = Studies()
-    for position, event in history.events():
-        if studies.fold(event, position) and (shown := censor.shown(event)):
-            actor = MODERATOR + WITHHELD if shown.actor.startswith(MODERATOR) else shown.actor
-            yield replace(shown, time_ms=_day_of(shown.time_ms), actor=actor)
+    return history.fold(on_counted=censor.note), censor.censored(history)
 
 
 def _day_of(time_ms: int) -> int:

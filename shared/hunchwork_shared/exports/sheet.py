@@ -1,6 +1,6 @@
 """A table that is ready to be written in any format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,8 +22,9 @@ class Texts:
     label: str
     values: Sequence[str] | NDArray[np.object_]
 
-    def cells(self, rows: slice) -> list[Cell]:
-        return list(self.values[rows])
+    def cells(self, rows: slice, escaped: Callable[[str], str]) -> list[Cell]:
+        texts = self.values[rows]
+        return list(map({text: escaped(text) for text in set(texts)}.__getitem__, texts))
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,13 @@ class Numbers:
 
     def cells(self, rows: slice) -> list[Cell]:
         values = self.values[rows]
-        cells = np.full(len(values), None)
-        filled, whole = ~np.isnan(values), values % 1 == 0
+        cells = np.empty(len(values), object)
+        filled, whole = ~np.isnan(values), values == np.trunc(values)
         cells[filled], cells[whole] = values[filled], values[whole].astype(np.int64)
         if self.skipped is not None:
             cells[self.skipped[rows]] = SKIPPED
-        return list(cells)
+        listed: list[Cell] = cells.tolist()
+        return listed
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,19 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
-    def rows(self) -> Iterator[Sequence[Cell]]:
-        """The header, then the data."""
-        yield [column.name for column in self.columns]
+    def rows(self, escaped: Callable[[str], str]) -> Iterator[Sequence[Cell]]:
+        """The header, then the data. Every text is `escaped`."""
+        yield [escaped(column.name) for column in self.columns]
         step = max(1, CELLS_PER_CHUNK // len(self.columns))
         for start in range(0, len(self), step):
-            yield from zip(*(each.cells(slice(start, start + step)) for each in self.columns), strict=True)
+            chunk = slice(start, start + step)
+            yield from zip(
+                *(
+                    each.cells(chunk, escaped) if isinstance(each, Texts) else each.cells(chunk)
+                    for each in self.columns
+                ),
+                strict=True,
+            )
 
 
 def level_names(question: Question) -> dict[int, str]:

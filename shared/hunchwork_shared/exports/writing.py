@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.events import Event, RestoreFinished, RestoreStarted
+from hunchwork_shared.events import Event
 from hunchwork_shared.exports import frames
 from hunchwork_shared.exports.codebook import codebook
 from hunchwork_shared.exports.dataset import Dataset
 from hunchwork_shared.exports.files import creating
-from hunchwork_shared.exports.history import History
+from hunchwork_shared.exports.history import RESTORE_MARKS, History
 from hunchwork_shared.exports.shareable import shareable_log
 from hunchwork_shared.exports.sheet import SKIPPED, Sheet
 from hunchwork_shared.exports.spreadsheets import write_csv, write_xlsx
+from hunchwork_shared.fold import Studies
 from hunchwork_shared.study import Study
 from hunchwork_shared.tables.words import tidy
 
@@ -84,14 +85,17 @@ def write_export(history: History, export: Export, path: Path) -> Written:
     return Written([path, beside], size, study)
 
 
-def backup_events(history: History) -> Iterator[tuple[int, Event]]:
-    """Every event, counted or not, but for the marks that an earlier import left in this one log."""
-    return (each for each in history.events() if not isinstance(each[1], RestoreStarted | RestoreFinished))
-
-
 def _write_backup(history: History, path: Path) -> tuple[int, Study]:
-    study = history.fold()  # refuses a study that is itself only half imported
-    return _write_lines((event for _, event in backup_events(history)), path), study
+    """Every event, counted or not. They are folded on the way, to refuse a study that is half imported."""
+    studies = Studies()
+
+    def folded() -> Iterator[Event]:
+        for position, event in history.events():
+            studies.fold(event, position)
+            if type(event) not in RESTORE_MARKS:
+                yield event
+
+    return _write_lines(folded(), path), studies.get(history.study_id)
 
 
 def _write_lines(events: Iterable[Event], path: Path) -> int:

@@ -3,12 +3,10 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
-
-from hunchwork_modeler.engine.cycle import Progress
 
 QUIET_SECONDS = 2.0
 TERMINAL_SECONDS = 0.5
@@ -17,14 +15,16 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 @contextmanager
-def showing_progress(first_step: str) -> Iterator[Progress]:
+def showing_progress(
+    first_step: str, counting: str = "Fitting model {} of {}"
+) -> Iterator[Callable[[int, int], None]]:
     """A terminal gets one line that is rewritten and then erased; a log gets a line now and then."""
     step, started, finished = first_step, time.monotonic(), threading.Event()
     on_terminal = sys.stderr.isatty()
 
     def count(done: int, planned: int) -> None:
         nonlocal step
-        step = f"Fitting model {min(done + 1, planned)} of {planned}"
+        step = counting.format(min(done + 1, planned), planned)
 
     def show() -> None:
         pause = QUIET_SECONDS
