@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ NO_ENTRY = -1
 # The column of an entry that is not a cell: a vote on a label, or a declined request.
 NO_COLUMN = -1
 
+T = TypeVar("T", bound=np.generic)
+
 
 class Cells(NamedTuple):
     """Parallel arrays with each participant's latest word on each cell. NaN is a skip."""
@@ -23,6 +25,13 @@ class Cells(NamedTuple):
     values: NDArray[np.float64]
 
 
+def by_column(items: NDArray[T], columns: NDArray[np.int32], width: int) -> list[NDArray[T]]:
+    """The items of each column, in their order."""
+    # NumPy sorts 16-bit integers in linear time.
+    order = np.argsort(columns.astype(np.min_scalar_type(width)), kind="stable")
+    return np.split(items[order], np.cumsum(np.bincount(columns, minlength=width)))[:width]
+
+
 class Ledger:
     """Entries are only added. A changed answer points back at the entry that it replaces."""
 
@@ -30,15 +39,13 @@ class Ledger:
         self.rows = array("i")
         self.columns = array("i")
         self.values = array("d")
-        # Only for changed answers, which are few: the entry that each replaces, and its edit number.
-        self._replaces: dict[int, int] = {}
-        self._edits: dict[int, int] = {}
+        self._replaces = array("i")
+        self._edits = array("i")
 
     def copy(self) -> "Ledger":
-        """For another thread to read while the fold goes on."""
+        """For a job or another thread to read while the fold goes on."""
         twin = Ledger()
-        twin.rows, twin.columns, twin.values = self.rows[:], self.columns[:], self.values[:]
-        twin._replaces, twin._edits = self._replaces.copy(), self._edits.copy()
+        vars(twin).update({name: numbers[:] for name, numbers in vars(self).items()})
         return twin
 
     def add(self, row: int, column: int, value: float, replaces: int) -> int:
@@ -46,15 +53,15 @@ class Ledger:
         self.rows.append(row)
         self.columns.append(column)
         self.values.append(value)
-        if replaces != NO_ENTRY:
-            self._replaces[entry], self._edits[entry] = replaces, self.next_edit(replaces)
+        self._replaces.append(replaces)
+        self._edits.append(0 if replaces == NO_ENTRY else self._edits[replaces] + 1)
         return entry
 
     def edit(self, entry: int) -> int:
-        return self._edits.get(entry, 0)
+        return self._edits[entry]
 
     def earlier(self, entry: int) -> int:
-        return self._replaces.get(entry, NO_ENTRY)
+        return self._replaces[entry]
 
     def next_edit(self, latest: int) -> int:
         return 0 if latest == NO_ENTRY else self.edit(latest) + 1
@@ -99,14 +106,13 @@ class Ledger:
         kept[list(without)] = False
         return self.take(np.flatnonzero(kept))
 
-    def take(self, entries: NDArray[np.intp]) -> Cells:
+    def take(self, entries: NDArray[np.intp] | slice) -> Cells:
         return Cells(
             np.array(self.rows)[entries], np.array(self.columns)[entries], np.array(self.values)[entries]
         )
 
     def _latest(self, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Those of these entries that none of the others replaces."""
-        changes, replaced = (np.fromiter(each, np.intp) for each in (self._replaces, self._replaces.values()))
-        latest = among.copy()
-        latest[replaced[among[changes]]] = False
+        replaced, latest = np.array(self._replaces)[among], among.copy()
+        latest[replaced[replaced != NO_ENTRY]] = False
         return latest

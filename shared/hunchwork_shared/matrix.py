@@ -1,10 +1,12 @@
 """A study's answers and labels as they count: without anyone whom the owner has excluded."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hunchwork_shared.ledger import NO_ENTRY, Cells
+from hunchwork_shared.ledger import NO_ENTRY, Cells, Ledger
 from hunchwork_shared.panel import Assignment
 from hunchwork_shared.study import Study
 
@@ -15,16 +17,54 @@ class Matrix(NamedTuple):
     labels: dict[str, float]
 
 
+class Selection(NamedTuple):
+    """Which of a ledger's entries count. It is quick to make, so applying it can be left to a job."""
+
+    without_rows: Sequence[int] = ()
+    without_entries: Sequence[int] = ()
+    until: NDArray[np.intp] | None = None
+
+    def cells(self, ledger: Ledger) -> Cells:
+        cells = ledger.cells(self.until, self.without_entries)
+        if not self.without_rows:
+            return cells
+        kept = ~np.isin(cells.rows, self.without_rows)
+        return Cells(*(each[kept] for each in cells))  # type: ignore[arg-type]
+
+
 def current_matrix(study: Study) -> Matrix:
     """For the owner and for the services' own decisions."""
+    return Matrix(current_selection(study).cells(study.ledger), current_labels(study))
+
+
+def released_matrix(study: Study) -> Matrix:
+    """For figures that a survey's participants or the public will see."""
+    return Matrix(released_selection(study).cells(study.ledger), released_labels(study))
+
+
+def current_selection(study: Study) -> Selection:
     if study.rules.kind == "survey":
-        return _without_excluded(study, study.ledger.cells(), study.labels)
-    panel = study.panel
-    excluded = [
-        task.entry for task in panel.tasks.values() if task.entry != NO_ENTRY and is_excluded(study, task)
-    ]
-    labels = {example: label for example, label in study.labels.items() if not panel.rows[example].retired}
-    return Matrix(study.ledger.cells(without=excluded), labels)
+        return Selection(without_rows=_excluded_rows(study))
+    tasks = study.panel.tasks.values() if study.exclusions else ()
+    excluded = [task.entry for task in tasks if task.entry != NO_ENTRY and is_excluded(study, task)]
+    return Selection(without_entries=excluded)
+
+
+def released_selection(study: Study) -> Selection:
+    until = np.zeros(len(study.columns), np.intp)
+    until[list(study.release.until)] = list(study.release.until.values())
+    return Selection(without_rows=_excluded_rows(study), until=until)
+
+
+def current_labels(study: Study) -> dict[str, float]:
+    if study.rules.kind == "survey":
+        return _without_excluded(study, study.labels)
+    rows = study.panel.rows
+    return {example: label for example, label in study.labels.items() if not rows[example].retired}
+
+
+def released_labels(study: Study) -> dict[str, float]:
+    return _without_excluded(study, study.release.labels)
 
 
 def is_excluded(study: Study, task: Assignment) -> bool:
@@ -32,18 +72,12 @@ def is_excluded(study: Study, task: Assignment) -> bool:
     return task.status == "excluded" or task.participant in study.excluded
 
 
-def released_matrix(study: Study) -> Matrix:
-    """For figures that a survey's participants or the public will see."""
-    until = np.zeros(len(study.columns), np.intp)
-    until[list(study.release.until)] = list(study.release.until.values())
-    return _without_excluded(study, study.ledger.cells(until=until), study.release.labels)
+def _excluded_rows(study: Study) -> list[int]:
+    return [study.participants[each].row for each in study.excluded]
 
 
-def _without_excluded(study: Study, cells: Cells, labels: dict[str, float]) -> Matrix:
-    if not study.excluded:
-        return Matrix(cells, dict(labels))
-    kept = ~np.isin(cells.rows, [study.participants[each].row for each in study.excluded])
-    return Matrix(
-        Cells(cells.rows[kept], cells.columns[kept], cells.values[kept]),
-        {each: label for each, label in labels.items() if each not in study.excluded},
-    )
+def _without_excluded(study: Study, labels: dict[str, float]) -> dict[str, float]:
+    kept = labels.copy()
+    for each in study.excluded:
+        kept.pop(each, None)
+    return kept

@@ -25,7 +25,8 @@ class Replica:
         self.log = log
         self.studies = Studies()
         self.reached = dict.fromkeys(range(log.partitions), 0)
-        self._advanced = asyncio.Event()
+        # Set, and cleared at once, after each batch.
+        self.advanced = asyncio.Event()
         self._appends = {partition: Batcher(partial(self._append, partition)) for partition in self.reached}
         self._syncs = {partition: Batcher(partial(self._reach_end, partition)) for partition in self.reached}
 
@@ -53,8 +54,8 @@ class Replica:
                 "Halted by an event that is too new or could not be folded: %s.", ", ".join(studies.halted)
             )
         self.reached[batch.partition] = batch.end
-        self._advanced.set()
-        self._advanced.clear()
+        self.advanced.set()
+        self.advanced.clear()
 
     def forget(self, partition: int) -> None:
         for study_id in [each for each in self.studies.running if partition_of(each, self.log) == partition]:
@@ -120,4 +121,4 @@ class Replica:
 
     async def _reach(self, partition: int, position: int) -> None:
         while self.reached[partition] < position:
-            await self._advanced.wait()
+            await self.advanced.wait()

@@ -29,3 +29,10 @@ class Service:
     step: Callable[[Study, int], Owed | Job]
     # The least time between two steps for one study, by its kind.
     interval_s: Mapping[str, float]
+    # The most of a core that one study's jobs may take.
+    job_share: float = 1.0
+
+    def owed(self, study: Study, now_ms: int) -> Owed:
+        """Take a step, and do its job in this process."""
+        step = self.step(study, now_ms)
+        return step if isinstance(step, Owed) else step()

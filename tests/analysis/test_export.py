@@ -68,7 +68,7 @@ def tally(values):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_counts_agree_with_the_ingest_service(history, log_file, suffix):
-    counts, source = INGEST.step(history.study, 0).snapshot, log_file(history)
+    counts, source = INGEST.owed(history.study, 0).snapshot, log_file(history)
     expected = [
         (counts.outcome.answers, 0),
         *((each.answers, each.skips) for each in counts.questions.values()),

@@ -11,8 +11,7 @@ from hunchwork_gateway.charts import Axis, Chart, Dots, Line, Shades
 from hunchwork_gateway.pages.dashboard import power
 from hunchwork_gateway.pages.dashboard.effort import participation
 from hunchwork_gateway.pages.dashboard.timeline import Timeline
-from hunchwork_ingest.dashboard import coverage
-from hunchwork_shared.matrix import current_matrix
+from hunchwork_ingest.service import INGEST
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import QuestionResult, Result
 from hunchwork_shared.snapshots import Coverage
@@ -57,7 +56,7 @@ def test_a_surveys_blocks_count_the_answers_of_five_or_more_who_still_count():
     history = survey(23)
     history.add(OWNER.excludes(0, ("person-2",), True), OWNER.erases("person-9"))
     study = history.study
-    found = coverage(study, current_matrix(study).cells)
+    found = INGEST.owed(study, 0).snapshot.coverage
     people = [study.answers(each) for each in study.participants.values() if each.id != "person-2"]
     assert found.row_edges == [0, 5, 10, 15, 21]
     for band, (at, question) in product(range(4), enumerate(study.columns)):
@@ -65,13 +64,13 @@ def test_a_surveys_blocks_count_the_answers_of_five_or_more_who_still_count():
         assert found.filled[band][at] == sum(question in each for each in in_band)
     assert participation(found, "").filled == sum(map(len, people)) / (21 * 7)
     few = survey(4).study
-    assert coverage(few, current_matrix(few).cells) is None
+    assert INGEST.owed(few, 0).snapshot.coverage is None
 
 
 def test_a_panels_cell_is_filled_once_however_many_answer_it():
     history = panel()
     cells = {(task.example, task.question) for task in history.tasks("answer")}
-    found = coverage(history.study, current_matrix(history.study).cells)
+    found = INGEST.owed(history.study, 0).snapshot.coverage
     assert np.sum(found.filled) == len(cells) < len(history.tasks("answer"))
 
 

@@ -8,7 +8,6 @@ from hunchwork_modeler.service import MODELER
 from hunchwork_moderation.service import MODERATION
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.ledger import NO_ENTRY
-from hunchwork_shared.service import Owed
 
 SERVICES = (INGEST, MODERATION, SCHEDULER, MODELER)
 
@@ -40,8 +39,3 @@ def assert_counted_once(study, acknowledged, in_doubt=()):
     assert not acknowledged - counted, f"lost: {acknowledged - counted}"
     surplus = counted - acknowledged - Counter(set(in_doubt))
     assert not surplus, f"counted twice, or counted though refused: {surplus}"
-
-
-def owed_by(service, study, now_ms):
-    step = service.step(study, now_ms)
-    return step if isinstance(step, Owed) else step()

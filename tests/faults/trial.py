@@ -14,7 +14,7 @@ from hunchwork_shared.events import AnswerGiven, TaskAnswered
 from hunchwork_shared.stores import snapshot_key
 from tests.end_to_end.deployment import HUNCHWORK, PATIENCE_S, Caller, eventually
 from tests.end_to_end.load import SURVEY, PanelLoad, SurveyLoad
-from tests.faults.invariants import SERVICES, assert_counted_once, owed_by
+from tests.faults.invariants import SERVICES, assert_counted_once
 from tests.panel.builders import PANEL
 from tests.panel.separation import assert_separation
 
@@ -104,9 +104,9 @@ class Trial:
 
     def _differing_from_replay(self, study_id):
         study = self.replay(study_id)
-        if self.owner(study_id, "GET", "/counts") != _plain(owed_by(SERVICES[0], study, now_ms()).snapshot):
+        if self.owner(study_id, "GET", "/counts") != _plain(SERVICES[0].owed(study, now_ms()).snapshot):
             return "the gateway's counts"
-        replayed = {service.name: owed_by(service, study, now_ms()) for service in SERVICES}
+        replayed = {service.name: service.owed(study, now_ms()) for service in SERVICES}
         if self.owner(study_id, "GET", "/model") != _plain(replayed["modeler"].snapshot.result):
             return "the gateway's model"
         if replayed["scheduler"].decisions or replayed["moderation"].decisions:

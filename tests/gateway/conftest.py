@@ -14,7 +14,6 @@ from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_shared.codec import encode
 from hunchwork_shared.logs.sqlite import open_sqlite_log
 from hunchwork_shared.replica import Replica
-from hunchwork_shared.service import Owed
 from hunchwork_shared.stores import snapshot_key
 from hunchwork_shared.stores.memory import MemoryStore
 from hunchwork_shared.study_file import parse_study
@@ -56,8 +55,7 @@ class Site:
 
     async def step(self, *services, now_ms=0):
         for service in services:
-            step = service.step(self.study, now_ms)
-            owed = step if isinstance(step, Owed) else step()
+            owed = service.owed(self.study, now_ms)
             await self.replica.record(*owed.decisions)
             key = snapshot_key(self.study.id, service.name)
             await self.store.put(key, owed.snapshot.position, encode(owed.snapshot))

@@ -24,7 +24,6 @@ from hunchwork_shared.panel_settings import SMALLEST_GROUP
 from hunchwork_shared.questions import Question
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.sealing import Sealer
-from hunchwork_shared.service import Owed
 from hunchwork_shared.stores import snapshot_key
 from hunchwork_shared.stores.memory import MemoryStore
 from hunchwork_shared.study_file import parse_study
@@ -99,8 +98,7 @@ class Stage:
             await self.replica.record(*decisions)
 
     async def publish(self):
-        step = INGEST.step(self.study, now_ms())
-        counts = (step if isinstance(step, Owed) else step()).snapshot
+        counts = INGEST.owed(self.study, now_ms()).snapshot
         await self.store.put(snapshot_key(self.study.id, INGEST.name), counts.position, encode(counts))
         await self.gateway.published.refresh()
 

@@ -16,7 +16,7 @@ from tests.studies.builders import OWNER, STUDY, History, author
 
 
 def public(history):
-    return INGEST.step(history.study, 0).snapshot.public
+    return INGEST.owed(history.study, 0).snapshot.public
 
 
 def with_question(name, extra=""):

@@ -14,7 +14,7 @@ def test_ingest_counts_each_persons_latest_word():
     ann = history.join("ann", 20, dog=1, cooking=1, commute=3)
     history.join("bob", 30, dog=1, cooking=None)
     history.add(ann.replies("dog", 1, 0), ann.is_refused("sleep", 9))
-    counts = INGEST.step(history.study, 0).snapshot
+    counts = INGEST.owed(history.study, 0).snapshot
     assert (counts.participants, counts.answers, counts.outcome.percentiles[2]) == (2, 4, 25)
     assert counts.questions == {
         "cooking": Distribution(answers=1, skips=1, percentiles=[1] * 5),

@@ -62,6 +62,8 @@ class GatewayProcess(Process):
 class Jobs:
     """Stands in for the process that fits."""
 
+    last_cpu_s = 0.0
+
     def __init__(self, network):
         self._network = network
 

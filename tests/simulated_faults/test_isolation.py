@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 from hunchwork.storage import following
-from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
+from hunchwork_moderation.service import MODERATION
 from hunchwork_shared.authors import Author
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Halted
@@ -55,13 +55,13 @@ def test_a_worker_that_missed_a_deletion_does_not_bring_the_snapshot_back():
         log, store = await log_of(History()), MemoryStore()
         stale = Replica(log)
         await stale.catch_up()
-        async with following(log) as current, working(INGEST, stale, store):
+        async with following(log) as current, working(MODERATION, stale, store):
             await asyncio.sleep(5)
-            assert await store.get("bmi/ingest")
+            assert await store.get("bmi/moderation")
             await current.record(OWNER.deletes_study())
             assert [await sweep(current, store) for _ in range(2)] == [True, False]
             await asyncio.sleep(5)
-            assert not await store.get("bmi/ingest")
+            assert not await store.get("bmi/moderation")
 
     simulated(story, JobProcess)
 
@@ -88,6 +88,8 @@ async def test_an_event_that_breaks_the_fold_halts_only_its_study(caplog):
 
 
 class Jobs:
+    last_cpu_s = 0.0
+
     async def run(self, job):
         return await job()
 
@@ -100,16 +102,16 @@ class Jobs:
 )
 def test_a_study_whose_job_fails_does_not_stall_the_others(trouble):
     def step(study, now_ms):
-        return trouble if study.id == "broken" else INGEST.step(study, now_ms)
+        return trouble if study.id == "broken" else MODERATION.step(study, now_ms)
 
     async def story():
         log, store = await log_of(History(STUDY.replace('"bmi"', '"broken"')), History()), MemoryStore()
-        service = Service("ingest", INGEST.position, step, INGEST.interval_s)
+        service = Service("moderation", MODERATION.position, step, MODERATION.interval_s)
         async with following(log) as replica, working(service, replica, store):
             await asyncio.sleep(worker.SMALL_JOB_LIMIT_S + 5)
             await replica.record(author("ann").joins("api", 0))
             await asyncio.sleep(2)
-            assert await store.positions(["broken/ingest", "bmi/ingest"]) == [0, replica.reached[0]]
+            assert await store.positions(["broken/moderation", "bmi/moderation"]) == [0, replica.reached[0]]
 
     simulated(story, Jobs)
 

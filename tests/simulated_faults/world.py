@@ -13,7 +13,7 @@ from hunchwork_shared.stores import snapshot_key
 from hunchwork_shared.stores.memory import MemoryStore
 from hunchwork_shared.study_edits import edits
 from hunchwork_shared.study_file import parse_study
-from tests.faults.invariants import SERVICES, Answer, assert_counted_once, counted_answers, owed_by
+from tests.faults.invariants import SERVICES, Answer, assert_counted_once, counted_answers
 from tests.panel.builders import PANEL
 from tests.panel.separation import assert_separation
 from tests.simulated_faults.clock import now_ms, now_s, simulated
@@ -123,7 +123,7 @@ class World:
             if process.is_up:
                 assert counted_answers(process.replica.studies.get(study.id)) == counted_answers(study)
         for service in SERVICES:
-            snapshot, decisions, _ = owed_by(service, study, now_ms())
+            snapshot, decisions, _ = service.owed(study, now_ms())
             assert not any(map(studies.admits, decisions)), f"the {service.name} still owes {decisions}"
             stored = await self.network.store.get(snapshot_key(study.id, service.name))
             assert stored == encode(snapshot), f"the {service.name}'s snapshot differs from a replay"

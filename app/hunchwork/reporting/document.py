@@ -12,11 +12,10 @@ from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.pages.dashboard.figures import Figures
 from hunchwork_gateway.pages.dashboard.findings import Findings
 from hunchwork_gateway.pages.rendering import page
-from hunchwork_ingest import service as ingest
+from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.inputs import Views
 from hunchwork_modeler.publication import fit
 from hunchwork_scheduler.service import SCHEDULER
-from hunchwork_shared.service import Owed
 from hunchwork_shared.snapshots import Counts, Routing
 from hunchwork_shared.study import Study
 
@@ -26,7 +25,7 @@ STYLESHEETS = ("style.css", "charts.css", "dashboard.css", "report.css")
 def report_of(study: Study, language_code: str | None = None) -> bytes:
     """By default in the study's own language."""
     views = Views.of(study)
-    counts = cast(Counts, ingest.step(study, 0).snapshot)
+    counts = cast(Counts, INGEST.owed(study, 0).snapshot)
     result = fit(views.current).result
     without_agents = fit(views.without_agents).result if views.without_agents else None
     methods = Methods.of(study, views.current, result)
@@ -43,7 +42,7 @@ def report_of(study: Study, language_code: str | None = None) -> bytes:
 def _progress(study: Study) -> Progress | None:
     if study.rules.kind != "panel":
         return None
-    owed = cast(Owed, SCHEDULER.step(study, study.next_tally_ms))
+    owed = SCHEDULER.owed(study, study.next_tally_ms)
     return Progress(
         study.panel.ending, None if study.panel.ending else cast(Routing, owed.snapshot).work_left
     )

@@ -43,8 +43,7 @@ class Deployment:
         return await take_part(self.gateway, STUDY_ID, membership.token)
 
     async def step(self, service: Service) -> Owed:
-        owed = service.step(self.study, self.now_ms)
-        return await self._settle(owed if isinstance(owed, Owed) else owed())
+        return await self._settle(service.owed(self.study, self.now_ms))
 
     async def model(self) -> Cycle:
         """The modeler's step, which also hands back the model behind what it publishes."""

@@ -3,31 +3,31 @@
 import numpy as np
 
 from hunchwork_ingest.bands import band_edges
+from hunchwork_ingest.inputs import Inputs, Released
 from hunchwork_ingest.summaries import rough_share, summarise
-from hunchwork_shared.matrix import Matrix
+from hunchwork_shared.ledger import NO_COLUMN, Cells, by_column
 from hunchwork_shared.release import FEWEST_PEOPLE
 from hunchwork_shared.snapshots import Band, PublicFigures, QuestionFigures
-from hunchwork_shared.study import Column, Study
+from hunchwork_shared.study import Column
 
 NO_BAND = -1
 
 
-def survey_figures(study: Study, matrix: Matrix) -> PublicFigures:
-    peers = _Peers(study, matrix.labels)
+def survey_figures(inputs: Inputs, released: Released, cells: Cells) -> PublicFigures:
+    peers = _Peers(released, inputs.height)
     is_counted = peers.band_of != NO_BAND
-    is_answer = ~np.isnan(matrix.cells.values)
-    is_counted[matrix.cells.rows[is_answer]] = True
-    simulated = [each.row for each in study.participants.values() if each.simulated]
-    history = _History(study)
+    is_answer = ~np.isnan(cells.values)
+    is_counted[cells.rows[is_answer]] = True
+    history = _History(inputs, released)
     return PublicFigures(
         participants=_in_fives(is_counted.sum()),
-        simulated=_in_fives(is_counted[simulated].sum()),
+        simulated=_in_fives(is_counted[inputs.simulated_rows].sum()),
         answers=_in_fives(is_answer.sum()),
         bands=peers.bands,
         questions={
             column.question.id: history.figures(column, peers)
-            for column in study.open_columns()
-            if not column.question.sensitive
+            for column in inputs.columns
+            if not (column.question.retired or column.question.sensitive)
         },
     )
 
@@ -35,14 +35,12 @@ def survey_figures(study: Study, matrix: Matrix) -> PublicFigures:
 class _Peers:
     """The bands, and by row which band each person is in and since which entry of the ledger."""
 
-    def __init__(self, study: Study, labels: dict[str, float]) -> None:
-        rows = np.array([study.participants[each].row for each in labels], np.int32)
-        outcomes = np.fromiter(labels.values(), float, len(labels))
+    def __init__(self, released: Released, height: int) -> None:
+        rows, outcomes = released.rows, released.outcomes
         edges = band_edges(outcomes)
         places = np.searchsorted(edges, outcomes, side="right")
-        self.band_of, self.since = np.full(study.rows, NO_BAND), np.zeros(study.rows, np.intp)
-        self.band_of[rows] = places
-        self.since[rows] = [study.release.labelled_at.get(each, 0) for each in labels]
+        self.band_of, self.since = np.full(height, NO_BAND), np.zeros(height, np.intp)
+        self.band_of[rows], self.since[rows] = places, released.since
         sizes = [_in_fives(each) for each in np.bincount(places)]
         self.bands = []
         for place, (low, high) in enumerate(
@@ -56,17 +54,19 @@ class _Peers:
 class _History:
     """The released part of the ledger by column, with the answers that were later changed."""
 
-    def __init__(self, study: Study) -> None:
-        self._until, ledger = study.release.until, study.ledger
-        self._cells = ledger.take(np.arange(len(ledger.rows)))
-        excluded = [study.participants[each].row for each in study.excluded]
-        entries = np.flatnonzero(~np.isin(self._cells.rows, excluded))
-        self._by_column = entries[np.argsort(self._cells.columns[entries], kind="stable")]
-        self._starts = np.searchsorted(self._cells.columns[self._by_column], range(len(study.columns) + 1))
+    def __init__(self, inputs: Inputs, released: Released) -> None:
+        assert released.selection.until is not None
+        self._until, self._cells = released.selection.until, inputs.ledger.take(slice(None))
+        is_excluded = np.isin(self._cells.rows, released.selection.without_rows)
+        entries = np.flatnonzero((self._cells.columns != NO_COLUMN) & ~is_excluded)
+        self._by_column = by_column(entries, self._cells.columns[entries], len(inputs.columns))
 
     def figures(self, column: Column, peers: _Peers) -> QuestionFigures:
-        until, levels = self._until.get(column.index, 0), column.question.levels
-        entries = self._by_column[self._starts[column.index] : self._starts[column.index + 1]]
+        until, levels, entries = (
+            self._until[column.index],
+            column.question.levels,
+            self._by_column[column.index],
+        )
         entries = entries[entries < until]
         rows, values = self._cells.rows[entries], self._cells.values[entries]
         # An answer reaches its band when its author's outcome does. In this order the past never changes.
@@ -80,15 +80,19 @@ class _History:
         )
 
 
-def rare_levels(study: Study, matrix: Matrix) -> dict[str, list[int]]:
-    rows, columns, values = matrix.cells
-    asked = [column for column in study.open_columns() if column.question.type in ("yes_no", "choice")]
+def rare_levels(inputs: Inputs, released: Released, cells: Cells) -> dict[str, list[int]]:
+    rows, columns, values = cells
+    asked = [
+        column
+        for column in inputs.columns
+        if column.question.type in ("yes_no", "choice") and not column.question.retired
+    ]
     width = max((len(column.question.options) + 2 for column in asked), default=0)
-    kept = np.isin(rows, [study.participants[each].row for each in matrix.labels])
+    kept = np.isin(rows, released.rows)
     kept &= (values >= 0) & (values < width)
     chosen = np.bincount(
-        columns[kept] * width + values[kept].astype(int), minlength=len(study.columns) * width
-    ).reshape(len(study.columns), width)
+        columns[kept] * width + values[kept].astype(int), minlength=len(inputs.columns) * width
+    ).reshape(len(inputs.columns), width)
     return {
         column.question.id: [
             level for level in column.question.levels or () if chosen[column.index, level] < FEWEST_PEOPLE

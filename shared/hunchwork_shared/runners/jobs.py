@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -21,6 +22,7 @@ class JobProcess:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self.last_cpu_s = 0.0
 
     async def run(self, job: Callable[[], T]) -> T:
         if self._pool is None:
@@ -28,16 +30,22 @@ class JobProcess:
             lifeline, self._held_end = context.Pipe(duplex=False)
             self._pool = ProcessPoolExecutor(1, context, _serve_until_cut, (lifeline,))
         try:
-            return await asyncio.wrap_future(self._pool.submit(job))
+            result, self.last_cpu_s = await asyncio.wrap_future(self._pool.submit(_timed, job))
         except BrokenProcessPool:
             self.close()
             raise
+        return result
 
     def close(self) -> None:
         if self._pool:
             self._held_end.close()
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
+
+
+def _timed(job: Callable[[], T]) -> tuple[T, float]:
+    started_s = time.process_time()
+    return job(), time.process_time() - started_s
 
 
 def _serve_until_cut(lifeline: Connection) -> None:

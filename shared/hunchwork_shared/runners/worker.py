@@ -19,6 +19,8 @@ from hunchwork_shared.study import Study
 from hunchwork_shared.waiting import wait_at_most
 
 TICK_S = 0.05
+# With no new event, how soon a worker notices that a task has expired, or that it has been given a study.
+IDLE_TICK_S = 1.0
 # How soon a snapshot that has gone from the store is published again.
 AUDIT_S = 1.0
 RETRY_AFTER_FAULT_S = 10.0
@@ -70,26 +72,30 @@ class Worker:
     async def _keep_stepping(self, large_studies: bool) -> None:
         with closing(JobProcess()) as jobs:
             while True:
+                reached, is_behind = dict(self._replica.reached), False
                 for study in list(self._replica.studies.running.values()):
-                    if self._is_large(study) == large_studies and (progress := self._due(study)):
-                        await self._try_step(study, progress, jobs)
+                    if self._is_large(study) == large_studies and (progress := self._behind(study)):
+                        is_behind = True
+                        if time.monotonic() >= progress.due_s:
+                            await self._try_step(study, progress, jobs)
                 await asyncio.sleep(TICK_S * (10 if large_studies else 1))
+                if not is_behind and reached == self._replica.reached:
+                    await wait_at_most(IDLE_TICK_S, self._replica.advanced)
 
     def _is_large(self, study: Study) -> bool:
         progress = self._progress.get(study.id)
         is_slow = progress is not None and progress.is_slow
         return is_slow or len(study.labels) * len(study.columns) > LARGE_STUDY_CELLS
 
-    def _due(self, study: Study) -> Progress | None:
+    def _behind(self, study: Study) -> Progress | None:
         progress = self._progress.get(study.id) or self._progress.setdefault(study.id, Progress())
         is_time = progress.again_at_ms is not None and progress.again_at_ms <= now_ms()
         is_behind = is_time or progress.position < self._service.position(study)
         if not is_behind or study.is_restoring or not self._owns(study.id):
             progress.behind_since_s = None
             return None
-        now_s = time.monotonic()
-        progress.behind_since_s = progress.behind_since_s or now_s
-        return progress if now_s >= progress.due_s else None
+        progress.behind_since_s = progress.behind_since_s or time.monotonic()
+        return progress
 
     async def _try_step(self, study: Study, progress: Progress, jobs: JobProcess) -> None:
         name = self._service.name
@@ -113,8 +119,12 @@ class Worker:
         step = self._service.step(study, now_ms())
         rest_s = REST_RATIO * (time.thread_time() - started_cpu_s)
         progress.due_s = started_s + max(self._service.interval_s[study.rules.kind], rest_s)
-        async with asyncio.timeout(None if self._is_large(study) else SMALL_JOB_LIMIT_S):
-            owed = step if isinstance(step, Owed) else await jobs.run(step)
+        if isinstance(step, Owed):
+            owed = step
+        else:
+            async with asyncio.timeout(None if self._is_large(study) else SMALL_JOB_LIMIT_S):
+                owed = await jobs.run(step)
+            progress.due_s = max(progress.due_s, started_s + jobs.last_cpu_s / self._service.job_share)
         await self._replica.record(*owed.decisions)
         # A study that has just grown large can have a step under way in each lane.
         if owed.snapshot.position >= progress.position:
