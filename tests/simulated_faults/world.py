@@ -82,7 +82,7 @@ class World:
 
     async def _storm(self, crowd):
         network, rng = self.network, self.rng
-        network.fault_rate = rng.choice([0.01, 0.03, 0.1])
+        network.fault_rate = rng.choice([0.02, 0.04, 0.1])
         while now_s() < LONGEST_STORM_S and not all(each.done() for each in crowd):
             await asyncio.sleep(rng.uniform(0, 6))
             process, fault = (
