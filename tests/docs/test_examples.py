@@ -13,12 +13,14 @@ import pytest
 
 from hunchwork import Client
 from hunchwork_shared.events import AnswerGiven
+from hunchwork_shared.study_file import parse_study
 from tests.agents.model_server import model_server
 from tests.chat.bot_api import TOKEN, running_bot_api
 from tests.docs.manual import PAGES, blocks
 from tests.docs.reader import NOT_RUN, Reader
 from tests.end_to_end.deployment import eventually
 from tests.infra.ports import LOOPBACK, free_port
+from tests.panel.builders import PANEL
 
 WALKED = set()
 
@@ -108,12 +110,14 @@ def test_an_operator(investigator, examples, on_kafka):
 @walks("chat-and-agents.md")
 async def test_an_integrator(reader, examples):
     reader.run("hunchwork init")
-    reader.run("hunchwork init cars.toml --template used-cars")
+    # Everyone is asked every cell, so the agent is sure to get work.
+    every_cell = PANEL.replace("task_minutes = 1", "examples = 10\nquestions = 1\nanswers_per_cell = 5")
+    (reader.folder / "cars.toml").write_text(every_cell)
     known = "".join(f"Car number {number},{1000 * number}\n" for number in range(1, 11))
     (reader.folder / "known.csv").write_text(f"description,price\n{known}")
     reader.run("hunchwork import known.csv --study cars.toml")
     *others, reader.variables["INVITATION"] = reader.output_of(
-        f"hunchwork invite used-cars --count 5 --url {reader.url}"
+        f"hunchwork invite {parse_study(PANEL).id} --count 5 --url {reader.url}"
     ).split()
 
     with running_bot_api() as telegram, model_server(lambda *_: {"value": None}) as endpoint:
@@ -138,12 +142,12 @@ async def test_an_integrator(reader, examples):
         reader.follow(rest)
 
     assert json.loads(reader.printed[-2])["next"]["question"]["id"] == "enjoys_exercise"
-    assert "passed" in reader.printed[-1]
+    assert reader.printed[-1].endswith("5 calls: 5 passed.\n")
     settings = reader.names["mcp"]
     arguments = [reader.variables.get(each, each) for each in settings["args"]]
     server = mcp.StdioServerParameters(command=settings["command"], args=arguments, env=reader.variables)
     async with mcp.Client(server) as assistant:
-        assert "used car" in (await assistant.call_tool("read_study", {})).content[0].text
+        assert json.loads((await assistant.call_tool("read_study", {})).content[0].text)["kind"] == "panel"
 
 
 @walks("architecture.md")
@@ -162,8 +166,8 @@ def test_a_reader_of_the_log(investigator, examples):
 def test_a_contributor(reader, examples, kafka, redis_url):
     reader.variables |= {"HUNCHWORK_KAFKA": kafka, "HUNCHWORK_REDIS": redis_url}
     reader.follow(examples)
-    (study,) = reader.api("")
-    eventually(lambda: reader.api(f"/{study['id']}/model")["examples"])
+    reader.run("hunchwork export -o from-kafka.jsonl")
+    assert "study_defined" in (reader.folder / "from-kafka.jsonl").read_text("utf-8")
 
 
 @walks("reference.md")
