@@ -18,7 +18,7 @@ MOST_PER_STEP = 20
 
 def step(study: Study, now_ms: int) -> Owed | Job:
     author = Author(study.id, Rulings.service, now_ms)
-    oldest = [each for each in study.proposals if each not in study.rulings][:MOST_PER_STEP]
+    oldest = [each for each in study.waiting if each not in study.rulings][:MOST_PER_STEP]
     pending = [(study.proposals[each].item, context_of(study, before=each)) for each in oldest]
     statuses = Counter(study.ruling(proposal_id).status for proposal_id in study.proposals)
     snapshot = Rulings(position=study.position, statuses=dict(statuses))

@@ -28,10 +28,7 @@ class Context:
 def context_of(study: Study, before: str | None = None) -> Context:
     """The study as the proposal with the id `before` found it, or as a new proposal would find it."""
     rules, outcome = study.rules, study.rules.outcome
-    earlier = takewhile(lambda proposal_id: proposal_id != before, study.proposals)
-    undecided = [
-        study.proposals[each] for each in earlier if study.ruling(each).status in ("pending", "held")
-    ]
+    undecided = list(takewhile(lambda each: each.item.id != before, study.waiting.values()))
     return Context(
         kind=rules.kind,
         title=rules.title,
