@@ -17,7 +17,7 @@ from hunchwork_gateway.pages.browser import read_form, sign_in, sign_out, token_
 from hunchwork_gateway.pages.reminders import outreach_of
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation, invitee, join, take_part
-from hunchwork_gateway.web import address_of, gateway_of, read_body
+from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, read_body
 from hunchwork_shared.authors import digest
 from hunchwork_shared.errors import Conflict, Invalid, NotFound
 from hunchwork_shared.events import INVITED
@@ -28,7 +28,7 @@ TRANSPORT = "web"
 MOST_LINES, LONGEST_LINE = 6, 200
 LARGEST_UPDATE_BYTES = 1024 * 1024
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(include_in_schema=False, route_class=PlainRoute)
 
 
 @router.get(STUDY + "/chat")
