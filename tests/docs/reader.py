@@ -31,7 +31,7 @@ NOT_RUN = {
     "kubectl": "It needs a cluster. scripts/check-deployment applies the manifests.",
     "sqlite3": "The tests do not install it. They run its query from Python.",
     "kcat": "The tests do not install it.",
-    "python -m benchmarks.": "Its data is not included. test_pages.py checks its arguments.",
+    "python -m benchmarks.": "Each takes minutes. test_pages.py checks its arguments.",
 }
 
 _SERVES = re.compile(r"\bhunchwork (serve|demo)\b")

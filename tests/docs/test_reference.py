@@ -111,6 +111,14 @@ def test_routes(server):
     assert {(method, path if path.startswith("/api/") else study + path) for method, path in stated} == served
 
 
+def test_the_pages_that_are_mentioned_are_served(server):
+    mentioned = set(re.findall(r"`(/s/STUDY/\w+|/\w+(?:\.json)?)[`?]", "".join(PAGES.values())))
+    # These two are there only with a setting.
+    paths = {each.replace("STUDY", "bmi") for each in mentioned - {"/telegram", "/embed"}}
+    assert "/s/bmi/chat" in paths
+    assert [each for each in paths if server.http.get(server.url + each).status_code == 404] == []
+
+
 def test_metrics(server):
     text = httpx.get(f"http://{LOOPBACK}:{server.settings['METRICS_PORT']}", trust_env=False).text
     served = {

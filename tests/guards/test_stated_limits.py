@@ -79,5 +79,6 @@ def test_the_tables_state_the_codes_limits():
 
 
 def test_so_does_the_text():
-    assert f"at most {2 * RATES.joins_per_day:,} participants" in PAGE
-    assert f"IPv6 /{rate_limits.IPV6_PREFIX}," in PAGE
+    text = " ".join(PAGE.split())
+    assert f"at most {2 * RATES.joins_per_day:,} participants" in text
+    assert f"IPv6 /{rate_limits.IPV6_PREFIX}," in text
