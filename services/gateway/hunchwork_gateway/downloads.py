@@ -33,8 +33,10 @@ class Download(FileResponse):
         self._folder = folder
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._folder:
+        try:
             await super().__call__(scope, receive, send)
+        finally:
+            await asyncio.to_thread(self._folder.close)
 
 
 def export_in(request: Request) -> Export:

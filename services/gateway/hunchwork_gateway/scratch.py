@@ -46,4 +46,4 @@ def remove_abandoned() -> None:
 
 
 def _locked(folder: Path) -> BaseFileLock:
-    return FileLock(folder / _LOCK, timeout=0)
+    return FileLock(folder / _LOCK, timeout=0, thread_local=False)
