@@ -18,7 +18,7 @@ def identical_groups(cells: Cells) -> list[list[int]]:
     k - 1 others with the very same set. So common answers need a large group, and rare ones only a pair.
     """
     given = ~np.isnan(cells.values)
-    rows, columns, values = cells if given.all() else (each[given] for each in cells)
+    rows, columns, values = cells.rows[given], cells.columns[given], cells.values[given]
     if not len(rows):
         return []
     answers = _hashed(columns, values)
@@ -42,10 +42,10 @@ def identical_groups(cells: Cells) -> list[list[int]]:
     )
 
 
-def _hashed(columns: NDArray[np.generic], values: NDArray[np.generic]) -> NDArray[np.uint64]:
+def _hashed(columns: NDArray[np.int32], values: NDArray[np.float64]) -> NDArray[np.uint64]:
     """SplitMix64, with a stream for each column, so that sums of different answers do not collide."""
     bits = (columns.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    bits += np.add(values, 0.0).view(np.uint64)  # adding 0 turns -0 into 0
+    bits += (values + 0.0).view(np.uint64)  # adding 0 turns -0 into 0
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits ^= bits >> np.uint64(shift)
         bits *= np.uint64(factor)
