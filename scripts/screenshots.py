@@ -8,6 +8,8 @@ import msgspec
 
 from hunchwork.demo.survey import FOLDER
 from hunchwork.templates import template_text
+from hunchwork_gateway.ownership import issue_owner_token
+from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author
@@ -18,6 +20,7 @@ from tests.pages.stage import staged
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 PHONE = {"width": 390, "height": 800}
+TOP_OF_A_DESKTOP = {"width": 1200, "height": 560}
 
 
 def fill(stage):
@@ -51,6 +54,13 @@ def answer(page, stage, question):
     click(page, "button", "Yes")
 
 
+def show_dashboard(stage, new_page):
+    token = stage.call(issue_owner_token, stage.site.replica, stage.study.id)
+    page = new_page(stage.origin + login_path(stage.study.id, token), viewport=TOP_OF_A_DESKTOP)
+    page.goto(f"{stage.url}/owner/dashboard")
+    page.screenshot(path=IMAGES / "dashboard.png")
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     with staged(template_text("bmi")) as stage, browsing(find_chromium()) as new_page:
@@ -60,6 +70,7 @@ def main():
             for each in stage.site.gateway.result(stage.study).questions
             if each.name in by_id
         ]
+        show_dashboard(stage, new_page)
         page = new_page(stage.url, viewport=PHONE)
         page.screenshot(path=IMAGES / "welcome.png")
         join(page)
