@@ -86,6 +86,7 @@ async def test_a_panels_table_comes_a_page_at_a_time(blank_site, signed_in):
     browser = await signed_in("cars")
     first, second = [(await browser.get(f"/s/cars/owner/table?page={page}")).text for page in (1, 2)]
     assert 'rel="next" href="?page=2"' in first
+    assert '<body class="roomy owner">' in first
     assert re.findall(r"Case (\d+)", first) == [str(at) for at in range(2, 51)]
     assert re.findall(r"Case (\d+)", second) == [str(at) for at in range(51, 61)]
 
