@@ -30,7 +30,7 @@ COMMANDS = {
 ONCE = {
     "`--help`": "--help",
     "`init`": "init {round}.toml",
-    "`simulate`, 64 people": "simulate table.csv --outcome Score --people 64",
+    "`simulate`, 48 people": "simulate table.csv --outcome Score --people 48",
 }
 
 

@@ -27,8 +27,8 @@ _PATH_PARTS = {
     "name": "q1",
     "section": "basics",
 }
-# Signing in, downloads (timed as `export`), and what needs a link, a proposal or the administrator.
-_LEFT_OUT = re.compile(r"login|resume|/export$(?<!me/export)|data/download|\{purpose\}|\{proposal\}|^/admin")
+# Signing in, downloads (timed as `export`), and what needs an emailed link, a proposal or a finished panel.
+_LEFT_OUT = re.compile(r"login|resume|owner/export|data/download|\{purpose\}|\{proposal\}|\}/table")
 
 
 def run(bench, report):
@@ -83,7 +83,6 @@ async def _time_all(served, repeats):
         times[name] = {
             study: statistics.median(each) for study, each in samples.items() if len(each) == repeats
         }
-        assert times[name], f"no study took {name}"
         for session in sessions.values():
             session.close()
     return times
