@@ -48,9 +48,6 @@ class Roster:
             self.recruited.remove(person.id)
         del self.refusals[person.id], self.rejections[person.id]
 
-    def in_row(self, row: int) -> Participant:
-        return self.everyone[bisect_left(self.everyone, row, key=_ROW)]
-
     def arrived_around(self, time_ms: int, reach_ms: int) -> range:
         """Their places in `arrivals`."""
         first = bisect_left(self.arrivals, time_ms - reach_ms, key=_JOINED)

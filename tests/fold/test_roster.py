@@ -55,7 +55,7 @@ def test_the_roster_the_queue_and_the_grants_follow_any_history(random_steps):
     for step in random_steps:
         history.add(*step)
         everyone = list(study.participants.values())
-        assert roster.everyone == everyone == [roster.in_row(each.row) for each in everyone]
+        assert roster.everyone == everyone
         assert roster.automated == [each for each in everyone if each.agent or each.simulated]
         arrived = [each for each in everyone if not each.imported]
         assert roster.arrivals == sorted(arrived, key=lambda each: each.joined_ms)
