@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_modeler.engine.arrays import Floats, Indices
+from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.questions import Question
 
 Generator = np.random.Generator

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import Trial, add_studies_option, real_study, synthetic
 from hunchwork import CrowdRegressor
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 
 
 def boosting(X: Floats, y: Floats) -> float:

@@ -10,7 +10,7 @@ from scipy import stats
 
 from benchmarks.tables import Trial, options, trials_by_name
 from hunchwork import CrowdRegressor
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 
 CONFIDENCE = 0.9
 TAILS = np.array([1 - CONFIDENCE, 1 + CONFIDENCE]) / 2

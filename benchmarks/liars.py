@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.crowds import Generator, SimulatedPanel, table_of
 from benchmarks.tables import RESERVED, read_origin
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import run_cycle
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.results import Result
 
 PEOPLE, LIARS = 30, 9

@@ -14,7 +14,7 @@ from hunchwork.simulation.plan import SurveyPlan
 from hunchwork.simulation.report import Look
 from hunchwork.simulation.survey import simulate_survey
 from hunchwork.simulation.truth import HELD_BACK_SHARE, Truth
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_shared.questions import Question
 
 PEOPLE, QUESTIONS, MOST_REAL = 200, 57, 25

@@ -92,7 +92,9 @@ def test_a_cycle_is_repeatable_picklable_and_predicts_its_targets():
     assert (cycle.result.verdict, cycle.result.examples) == ("signal", 70)
     listed = np.array([(each.value, each.low, each.high) for each in cycle.result.predictions])
     assert [each.example for each in cycle.result.predictions] == [str(row) for row in range(70, 80)]
-    assert listed == pytest.approx(np.c_[cycle.predict(X[70:]), cycle.predict_interval(X[70:], 0.9)])
+    assert listed == pytest.approx(
+        np.c_[cycle.predict(X[70:]), cycle.predictor.predict_interval(X[70:], 0.9)]
+    )
 
 
 def test_there_is_no_prediction_without_labels_and_no_result_for_an_infinite_one():

@@ -13,8 +13,8 @@ import numpy as np
 from msgspec import Struct
 
 from hunchwork_modeler.engine.agreement import Agreement, discordant
+from hunchwork_modeler.engine.arrays import Mask
 from hunchwork_modeler.engine.cells import Opinions, choices
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.table import Answers
 from hunchwork_shared.consensus import agreed_label, default_tolerance
 from hunchwork_shared.tables.long import LongTable, Rows

@@ -8,7 +8,7 @@ import numpy as np
 
 from hunchwork.simulation.plan import Habits, Lie
 from hunchwork.simulation.truth import Truth, tamed
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_shared.questions import LARGEST_NUMBER, Question
 
 # Voters are shown the evidence for a label, so they err less than those who fill a cell.

@@ -17,7 +17,7 @@ from hunchwork_gateway.ownership import Ownership
 from hunchwork_gateway.participation import in_panel
 from hunchwork_gateway.participation.panel import PanelParticipation
 from hunchwork_gateway.participation.tasks import Task
-from hunchwork_modeler.engine.table import Indices
+from hunchwork_modeler.engine.arrays import Indices
 from hunchwork_moderation.service import MODERATION
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.errors import Invalid
@@ -156,9 +156,7 @@ class _Panel:
         cycle = await self._deployment.model()
         while await self._approve_all():
             cycle = await self._deployment.model()
-        asked = (
-            [self._columns[question.id] for question in cycle.predictor.questions] if cycle.predictor else []
-        )
+        asked = [self._columns[question.id] for question in cycle.predictor.questions] if cycle.final else []
         answers = self._truth.values[self._held_back][:, asked]
         self._looks.append(Look.at(self._study, cycle, answers, self._truth.outcomes[self._held_back]))
         return cycle.result

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from hunchwork.simulation.truth import tamed
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import Cycle
 from hunchwork_modeler.engine.learning.validation import skill_of
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.results import Verdict
 from hunchwork_shared.study import Study
 

@@ -9,7 +9,7 @@ from hunchwork.simulation.report import Look, Progress, Report, moments
 from hunchwork.simulation.truth import Truth, size_within
 from hunchwork_gateway.participation import in_survey
 from hunchwork_gateway.routing import next_question
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Participant

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.copies import first_copies
 from hunchwork_modeler.engine.extremes import label_limits
-from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.outcomes import Outcome
 from hunchwork_shared.questions import Question

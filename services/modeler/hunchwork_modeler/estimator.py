@@ -8,9 +8,10 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import run_cycle
-from hunchwork_modeler.engine.learning.frames import Coding
-from hunchwork_modeler.engine.table import Floats, Table
+from hunchwork_modeler.engine.table import Table
+from hunchwork_modeler.frames import Coding
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelName, ModelSettings
 
@@ -56,24 +57,22 @@ class CrowdRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             cells=cells,
             names=names,
         )
-        self._cycle = run_cycle(
-            table, settings, regressor=None if isinstance(self.model, str) else self.model
-        )
-        self.result_ = self._cycle.result
+        cycle = run_cycle(table, settings, regressor=None if isinstance(self.model, str) else self.model)
+        self.result_, self._predictor = cycle.result, cycle.predictor
         self.verdict_ = self.result_.verdict
         self.skill_ = np.nan if self.result_.skill.r2 is None else self.result_.skill.r2
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         cells = self._cells(X)
-        return self._cycle.predict(cells)
+        return self._predictor.predict(cells)
 
     def predict_interval(self, X: ArrayLike, confidence: float = 0.9) -> Floats:
         """Low and high, shape (rows, 2). Raises Invalid if too few examples back this confidence."""
         cells = self._cells(X)
         if not 0 < confidence < 1:
             raise Invalid(f"The confidence must lie between 0 and 1, such as 0.9, not {confidence}.")
-        bounds = self._cycle.predict_interval(cells, confidence)
+        bounds = self._predictor.predict_interval(cells, confidence)
         if bounds is None:
             raise Invalid(f"There are too few examples for a {100 * confidence:g}% interval.")
         return bounds

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_modeler.engine.arrays import Floats, Indices
+from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.codec import encode
 from hunchwork_shared.events import OWNER
 from hunchwork_shared.ledger import Cells

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from hunchwork_modeler.engine import ENGINE_VERSION
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import Cycle, run_cycle
-from hunchwork_modeler.engine.table import Floats, Table
+from hunchwork_modeler.engine.table import Table
 from hunchwork_modeler.engine.training import additive_model
 from hunchwork_modeler.inputs import Inputs, Views
 from hunchwork_shared.additive import AdditiveModel
@@ -30,9 +31,7 @@ _public_parts: dict[str, tuple[str, PublicPart]] = {}
 
 
 def fit(inputs: Inputs) -> Cycle:
-    # One thread: sums then add up in one order, so a replay gives the same digits.
-    with threadpool_limits(1):
-        return run_cycle(inputs.table, inputs.settings, live=True)
+    return run_cycle(inputs.table, inputs.settings, live=True)
 
 
 def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:

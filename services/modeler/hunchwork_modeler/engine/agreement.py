@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from hunchwork_modeler.engine.cells import LEAST_NOISE, Opinions, ratio
-from hunchwork_modeler.engine.learning.sample import Mask
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask, ratio
+from hunchwork_modeler.engine.cells import LEAST_NOISE, Opinions
 
 ROUNDS = 8
 # Up to this multiple of the typical discord costs no weight.

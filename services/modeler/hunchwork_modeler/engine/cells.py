@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask, ratio
 from hunchwork_modeler.engine.extremes import tame_answers
-from hunchwork_modeler.engine.learning.sample import Mask
-from hunchwork_modeler.engine.table import Answers, Floats, Indices
+from hunchwork_modeler.engine.table import Answers
 from hunchwork_shared.questions import LARGEST_NUMBER, Question
 
 # An answer counts half at this many times the usual disagreement from its cell's median.
@@ -26,6 +24,10 @@ class Cells:
 
     value: Floats
     variance: Floats | None = None
+
+    def block(self, rows: Indices, columns: Indices) -> "Cells":
+        block = np.ix_(rows, columns)
+        return Cells(self.value[block], None if self.variance is None else self.variance[block])
 
 
 def possible(questions: Sequence[Question], asked: Indices, values: Floats) -> Mask:
@@ -46,13 +48,6 @@ def _limits(question: Question) -> tuple[float, float]:
 
 def choices(questions: Sequence[Question]) -> Mask:
     return np.array([question.type == "choice" for question in questions], dtype=bool)
-
-
-def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Floats:
-    """The quotient, or 0 where there is nothing to divide by."""
-    quotient = np.zeros(numerator.shape)
-    np.divide(numerator, denominator, out=quotient, where=denominator > 0)
-    return quotient
 
 
 class Opinions:

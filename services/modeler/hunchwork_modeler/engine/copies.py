@@ -1,11 +1,11 @@
 """Which rows are copies of one example."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.arrays import Floats, Indices, blocks
 
 # Identical rows are copies when the chance of any other row matching by coincidence is below this.
 COINCIDENCE = 0.01
@@ -14,7 +14,7 @@ COINCIDENCE = 0.01
 def first_copies(names: Sequence[str], values: Floats, labels: Floats) -> Indices:
     """For each row, the first row that has its name, or is identical to it beyond coincidence."""
     rows = np.arange(len(labels))
-    twin = _first_equal(_fingerprint(row, label) for row, label in zip(values, labels, strict=True))
+    twin = _first_equal(_fingerprints(values, labels))
     if (twin != rows).any():
         distinct = np.flatnonzero(twin == rows)
         log_chance = np.zeros(len(rows))
@@ -28,11 +28,11 @@ def first_copies(names: Sequence[str], values: Floats, labels: Floats) -> Indice
     return twin[_first_equal(names)]
 
 
-def _fingerprint(row: Floats, label: float) -> bytes:
-    # Adding zero turns -0.0 into 0.0, and a NaN has many spellings in bytes.
-    numbers = np.append(row, label) + 0.0
-    numbers[np.isnan(numbers)] = np.inf
-    return hashlib.blake2b(numbers.tobytes(), digest_size=16).digest()
+def _fingerprints(values: Floats, labels: Floats) -> Iterator[bytes]:
+    for block in blocks(len(labels)):
+        # Adding zero turns -0.0 into 0.0, and a NaN, which has many spellings in bytes, becomes infinite.
+        numbers = np.fmin(np.column_stack([values[block], labels[block]]) + 0.0, np.inf, order="C")
+        yield from (hashlib.sha256(row).digest() for row in numbers)
 
 
 def _first_equal(keys: Iterable[Hashable]) -> Indices:

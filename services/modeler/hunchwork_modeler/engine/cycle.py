@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from threadpoolctl import threadpool_limits
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.cells import possible
 from hunchwork_modeler.engine.evidence.betting import predictions_win_bets
 from hunchwork_modeler.engine.forward import checkpoints, look_forward
 from hunchwork_modeler.engine.learning.intervals import Intervals
 from hunchwork_modeler.engine.learning.models import learner_for
-from hunchwork_modeler.engine.learning.sample import Fitted, Forecast
+from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner
 from hunchwork_modeler.engine.learning.validation import assign_folds, skill_of, validate
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.notes import notes_on_data, notes_on_questions, notes_on_targets
 from hunchwork_modeler.engine.ranking import rank_questions
-from hunchwork_modeler.engine.table import Floats, Indices, Table
+from hunchwork_modeler.engine.table import Table
 from hunchwork_modeler.engine.targets import predict_targets
 from hunchwork_modeler.engine.training import Trained, Trainer, dominant_questions
 from hunchwork_modeler.engine.verdict import PROMISING_R2, passes_on_unseen_half, verdict_of, weigh_questions
@@ -24,6 +26,9 @@ from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Labels, Result, Skill
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 # Called with the number of fits done and the number planned.
 Progress = Callable[[int, int], None]
@@ -39,7 +44,14 @@ class Predictor:
     fitted: Fitted
     intervals: Intervals
 
-    def forecast(self, X: Floats) -> Forecast:
+    def predict(self, X: Floats) -> Floats:
+        return self._forecast(X).value
+
+    def predict_interval(self, X: Floats, confidence: float) -> Floats | None:
+        """Low and high, shape (rows, 2), or None if too few examples back this confidence."""
+        return self.intervals.around(self._forecast(X), confidence)
+
+    def _forecast(self, X: Floats) -> Forecast:
         used = np.asarray(X, dtype=float)[:, self.columns]
         return self.fitted.forecast(np.where(possible(self.questions, self.columns, used), used, np.nan))
 
@@ -47,19 +59,19 @@ class Predictor:
 @dataclass(frozen=True)
 class Cycle:
     result: Result
-    predictor: Predictor | None
+    # Both are None if no example has a label.
+    final: Trained | None = None
+    intervals: Intervals | None = None
+
+    @property
+    def predictor(self) -> Predictor:
+        if not (self.final and self.intervals):
+            raise Invalid("There is nothing to predict from: no example has an outcome.")
+        questions = tuple(self.final.trainer.material.table.questions)
+        return Predictor(questions, self.final.survivors.columns, self.final.fitted, self.intervals)
 
     def predict(self, X: Floats) -> Floats:
-        return self._model().forecast(X).value
-
-    def predict_interval(self, X: Floats, confidence: float) -> Floats | None:
-        """Low and high, shape (rows, 2), or None if too few examples back this confidence."""
-        return self._model().intervals.around(self._model().forecast(X), confidence)
-
-    def _model(self) -> Predictor:
-        if self.predictor is None:
-            raise Invalid("There is nothing to predict from: no example has an outcome.")
-        return self.predictor
+        return self.predictor.predict(X)
 
 
 def run_cycle(
@@ -67,7 +79,7 @@ def run_cycle(
     settings: ModelSettings = DEFAULTS,
     *,
     live: bool = False,
-    regressor: BaseEstimator | None = None,
+    regressor: "BaseEstimator | None" = None,
     progress: Progress | None = None,
 ) -> Cycle:
     """A pure function of the table and the settings. A `regressor` replaces the model that they name.
@@ -75,9 +87,18 @@ def run_cycle(
     With `live`, the rows stand in the order their labels arrived, and the verdict stays valid however
     often the cycle is run as the table grows.
     """
-    material = Material(table, settings)
-    labelled, distinct = material.labelled, material.distinct(material.labelled)
+    binary = bool(np.all(np.isin(table.labels, (0, 1)) | np.isnan(table.labels)))
+    learner = learner_for(settings.name if regressor is None else regressor, settings.seed, binary)
     name = settings.name if regressor is None else type(regressor).__name__
+    # On one thread sums add up in one order, so a replay gives the same digits. The limit reaches only
+    # the libraries that are loaded, so the learner comes first.
+    with threadpool_limits(1 if live else None):
+        return _cycle(Material(table, settings), learner, name, live, progress)
+
+
+def _cycle(material: Material, learner: Learner, name: str, live: bool, progress: Progress | None) -> Cycle:
+    settings = material.settings
+    labelled, distinct = material.labelled, material.distinct(material.labelled)
     dominant = dominant_questions(material, labelled)
     allowed = material.chosen & ~dominant
     evidence = weigh_questions(material, allowed, live)
@@ -85,12 +106,10 @@ def run_cycle(
         skill = Skill(method="none", examples=0, r2=None, median_abs_error=None, mad=None)
         questions = rank_questions(material, None, dominant, evidence.significant)
         return Cycle(
-            Result(verdict="too_little_data", examples=0, model=name, skill=skill, questions=questions), None
+            Result(verdict="too_little_data", examples=0, model=name, skill=skill, questions=questions)
         )
 
     labels = material.labels[labelled]
-    binary = bool(np.isin(labels, (0, 1)).all())
-    learner = learner_for(settings.name if regressor is None else regressor, settings.seed, binary)
     limits = material.label_limits(labelled)
     scored = replace(material.sample(material.cells, labelled, labelled[:0]), y=np.clip(labels, *limits))
     fits = 1 + len(np.unique(assign_folds(scored, settings.seed))) + live * len(checkpoints(len(distinct)))
@@ -122,7 +141,7 @@ def run_cycle(
         labels=Labels(median=float(np.median(labels)), low=float(scored.y.min()), high=float(scored.y.max())),
         questions=questions,
         pruned=final.survivors.pruned,
-        predictions=predict_targets(train.trainer, final, validation.intervals),
+        predictions=predict_targets(final, validation.intervals),
         notes=[
             *notes_on_data(material, validation),
             *notes_on_targets(material, final.survivors),
@@ -131,9 +150,7 @@ def run_cycle(
     )
     if progress:
         progress(fits, fits)
-    return Cycle(
-        result, Predictor(tuple(table.questions), final.survivors.columns, final.fitted, validation.intervals)
-    )
+    return Cycle(result, final, validation.intervals)
 
 
 @dataclass

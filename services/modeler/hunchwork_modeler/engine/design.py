@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hunchwork_modeler.engine.learning.sample import Mask, Sample
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask
+from hunchwork_modeler.engine.learning.sample import Sample
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.design import columns_of
 from hunchwork_modeler.engine.evidence.ranks import normal_scores
 from hunchwork_modeler.engine.extremes import tame_answers
 from hunchwork_modeler.engine.material import FEWEST_ANSWERS
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Effect
 

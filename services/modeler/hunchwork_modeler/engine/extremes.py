@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hunchwork_modeler.engine.learning.sample import Mask
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats, Mask
 
 # An answer is extreme beyond the middle 80% widened on each side by this many times its width.
 ANSWER_REACH = 1.5

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.learning.validation import skill_of
 from hunchwork_modeler.engine.material import Material
-from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Skill
 

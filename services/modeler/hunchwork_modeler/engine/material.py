@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from hunchwork_modeler.engine.agreement import Agreement
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask
 from hunchwork_modeler.engine.cells import Cells, Opinions, choices, possible
 from hunchwork_modeler.engine.copies import first_copies
 from hunchwork_modeler.engine.design import answered_columns
 from hunchwork_modeler.engine.extremes import label_limits, singles_out
-from hunchwork_modeler.engine.learning.sample import Mask, Sample
-from hunchwork_modeler.engine.table import Answers, Floats, Indices, Table
+from hunchwork_modeler.engine.learning.sample import Sample
+from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import LARGEST_NUMBER
@@ -86,11 +87,11 @@ class Material:
         return np.clip(self.labels[rows], *self.label_limits(rows))
 
     def sample(self, cells: Cells, rows: Indices, columns: Indices) -> Sample:
-        block = np.ix_(rows, columns)
+        block = cells.block(rows, columns)
         return Sample(
-            X=cells.value[block],
+            X=block.value,
             y=self.labels[rows],
             categorical=self.categorical[columns],
-            variance=None if cells.variance is None else cells.variance[block],
+            variance=block.variance,
             groups=self.first_copy[rows],
         )

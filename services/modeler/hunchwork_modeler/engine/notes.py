@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Mask
 from hunchwork_modeler.engine.effects import dominates
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.learning.validation import Validation, skill_of
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.order import Survivors
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.results import QuestionResult, Verdict
 
 # In widths of the known examples' range, beyond its ends.

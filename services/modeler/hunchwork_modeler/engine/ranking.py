@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Mask
 from hunchwork_modeler.engine.effects import controls_of, effects_of, power_of
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.audit import Audit
 from hunchwork_modeler.engine.pruning.order import FEWEST_EXAMPLES_TO_AUDIT, audited_rows
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Effect, QuestionResult, QuestionStatus
 
@@ -25,7 +24,7 @@ def rank_questions(
     controls = {j: controls_of(questions[j], values[rows, j]) for j in np.flatnonzero(material.core).tolist()}
     nothing = np.empty((len(rows), 0))
     added, coefficients = _added_r2(material, trained), np.full(len(questions), np.nan)
-    if trained and trained.fitted.coefficients is not None:
+    if trained and material.settings.name == "linear" and trained.fitted.coefficients is not None:
         coefficients[trained.survivors.columns] = trained.fitted.coefficients
 
     ranked = []

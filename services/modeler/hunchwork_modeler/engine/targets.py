@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from hunchwork_modeler.engine.cells import Cells, Opinions, ratio
+from hunchwork_modeler.engine.arrays import Floats, Mask, ratio
+from hunchwork_modeler.engine.cells import Cells, Opinions
 from hunchwork_modeler.engine.design import design_of
 from hunchwork_modeler.engine.evidence.ranks import normal_scores
 from hunchwork_modeler.engine.learning.intervals import Intervals
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
-from hunchwork_modeler.engine.table import Floats
-from hunchwork_modeler.engine.training import Trained, Trainer
+from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Prediction
 
 ROUNDS = 10
@@ -24,8 +23,8 @@ FEWEST_ANSWERS_TO_COMPARE = 5
 MOST_ROWS_TO_REFIT = 20_000
 
 
-def predict_targets(trainer: Trainer, final: Trained, intervals: Intervals) -> list[Prediction]:
-    material = trainer.material
+def predict_targets(final: Trained, intervals: Intervals) -> list[Prediction]:
+    material = final.trainer.material
     targets, weights = material.targets, final.survivors.answer_weights
     if not targets.size:
         return []
@@ -38,7 +37,7 @@ def predict_targets(trainer: Trainer, final: Trained, intervals: Intervals) -> l
         weights = _without_leaning(opinions, weights, on_target, _directions(material, final))
         forecast = final.forecast(targets, opinions.combine(weights))
         unweighted = final.forecast(targets, Cells(opinions.plain())).value
-        shifts = _largest_shifts(trainer, final, opinions, weights, forecast.value)
+        shifts = _largest_shifts(final, opinions, weights, forecast.value)
     else:
         forecast = final.forecast(targets)
     bounds = intervals.around(forecast, material.settings.confidence)
@@ -55,9 +54,7 @@ def predict_targets(trainer: Trainer, final: Trained, intervals: Intervals) -> l
     ]
 
 
-def _largest_shifts(
-    trainer: Trainer, final: Trained, opinions: Opinions, weights: Floats, predicted: Floats
-) -> Floats | None:
+def _largest_shifts(final: Trained, opinions: Opinions, weights: Floats, predicted: Floats) -> Floats | None:
     """The furthest each prediction moves when the model is refitted without one participant's answers."""
     people = np.unique(opinions.participant[weights > 0])
     if len(people) * opinions.shape[0] > MOST_ROWS_TO_REFIT:
@@ -65,7 +62,7 @@ def _largest_shifts(
     shifts = np.zeros(len(predicted))
     for person in people:
         without = replace(final.survivors, cells=opinions.combine(weights * (opinions.participant != person)))
-        moved = trainer.fit(without).forecast(trainer.material.targets).value
+        moved = Trained(final.trainer, without).forecast(final.trainer.material.targets).value
         shifts = np.maximum(shifts, np.abs(moved - predicted))
     return shifts
 

@@ -1,31 +1,20 @@
 """Every choice that looks at labels, made from a given set of rows and no others."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Indices, Mask
 from hunchwork_modeler.engine.cells import Cells
 from hunchwork_modeler.engine.effects import dominates
 from hunchwork_modeler.engine.learning.additive import fit_additive
-from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner, Mask
+from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Learner
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.order import Survivors, prune
-from hunchwork_modeler.engine.table import Indices, Table
+from hunchwork_modeler.engine.table import Table
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.model_settings import ModelSettings
-
-
-@dataclass(frozen=True)
-class Trained:
-    survivors: Survivors
-    fitted: Fitted
-
-    def forecast(self, rows: Indices, cells: Cells | None = None) -> Forecast:
-        cells = cells or self.survivors.cells
-        block = np.ix_(rows, self.survivors.columns)
-        return self.fitted.forecast(
-            cells.value[block], None if cells.variance is None else cells.variance[block]
-        )
 
 
 @dataclass(frozen=True)
@@ -34,12 +23,26 @@ class Trainer:
     allowed: Mask
     learner: Learner
 
-    def train(self, rows: Indices) -> Trained:
-        return self.fit(prune(self.material, rows, self.allowed))
+    def train(self, rows: Indices) -> "Trained":
+        return Trained(self, prune(self.material, rows, self.allowed))
 
-    def fit(self, survivors: Survivors) -> Trained:
-        sample = self.material.sample(survivors.cells, survivors.rows, survivors.columns)
-        return Trained(survivors, self.learner(sample))
+
+@dataclass(frozen=True)
+class Trained:
+    trainer: Trainer
+    survivors: Survivors
+
+    @cached_property
+    def fitted(self) -> Fitted:
+        """On first use: a survey has no targets, and mostly needs no final model."""
+        survivors = self.survivors
+        return self.trainer.learner(
+            self.trainer.material.sample(survivors.cells, survivors.rows, survivors.columns)
+        )
+
+    def forecast(self, rows: Indices, cells: Cells | None = None) -> Forecast:
+        fitted, block = self.fitted, (cells or self.survivors.cells).block(rows, self.survivors.columns)
+        return fitted.forecast(block.value, block.variance)
 
 
 def dominant_questions(material: Material, rows: Indices) -> Mask:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Indices, Mask
 from hunchwork_modeler.engine.evidence.betting import betting_test
 from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.shuffling import predictions_beat_shuffles, shuffle_test
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
-from hunchwork_modeler.engine.table import Indices
 from hunchwork_modeler.engine.training import Trained
 from hunchwork_shared.results import Skill, Verdict
 from hunchwork_shared.stakes import stakes_of

@@ -8,11 +8,11 @@ ever grows to 1/α with chance at most α.
 import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
+from hunchwork_modeler.engine.arrays import Floats, Mask
 from hunchwork_modeler.engine.design import answered_columns
 from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.ranks import arrival_ranks, mean_score
-from hunchwork_modeler.engine.learning.sample import Mask, Sample
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.learning.sample import Sample
 from hunchwork_shared.stakes import EITHER_WAY, QUESTIONS_FALSE_ALARM, RISING
 
 MODEL_FALSE_ALARM = 0.01

@@ -6,7 +6,7 @@ noise their chances of opening add up to at most 5%.
 
 from dataclasses import dataclass
 
-from hunchwork_modeler.engine.learning.sample import Mask
+from hunchwork_modeler.engine.arrays import Mask
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 
 BLOCK = 128
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import logsumexp
 
+from hunchwork_modeler.engine.arrays import Floats, Mask
 from hunchwork_modeler.engine.design import design_of
 from hunchwork_modeler.engine.evidence.gate import Evidence
 from hunchwork_modeler.engine.evidence.ranks import normal_scores
-from hunchwork_modeler.engine.learning.sample import Mask, Sample
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.learning.sample import Sample
 
 # These rates are exact, so they total under 5%: a count over a few thousand tables then stays under it too.
 QUESTIONS_FALSE_ALARM = 0.035

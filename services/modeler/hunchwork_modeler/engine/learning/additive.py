@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, mean_and_deviation, zero_blanks
 from hunchwork_modeler.engine.learning import correlations
-from hunchwork_modeler.engine.learning.columns import Columns, mean_and_deviation, zero_blanks
+from hunchwork_modeler.engine.learning.columns import Columns
 from hunchwork_modeler.engine.learning.fences import CLIPPED_BEYOND, Fences
 from hunchwork_modeler.engine.learning.outcome import without_absurd
 from hunchwork_modeler.engine.learning.sample import Sample
-from hunchwork_modeler.engine.table import Floats
 from hunchwork_shared.additive import AdditiveModel, Slope, Steps
 
 # Fitted as though each answer were missing this often, so that no term needs another to cancel it.

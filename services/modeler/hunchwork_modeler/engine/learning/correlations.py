@@ -10,8 +10,7 @@ from functools import reduce
 import numpy as np
 from scipy.special import logsumexp
 
-from hunchwork_modeler.engine.learning.columns import blocks, zero_blanks
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats, blocks, zero_blanks
 
 STRENGTHS = np.array([0.0007, 0.025, 0.15, 0.6])
 AMONG_QUESTIONS = np.array([0.4, 0.25, 0.25, 0.1])

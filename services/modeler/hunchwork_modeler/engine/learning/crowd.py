@@ -3,15 +3,14 @@
 import numpy as np
 from scipy.special import softmax
 
+from hunchwork_modeler.engine.arrays import Floats, Indices, blocks, varies
 from hunchwork_modeler.engine.learning import correlations, outcome
 from hunchwork_modeler.engine.learning.blanks import Rows
-from hunchwork_modeler.engine.learning.columns import blocks, varies
 from hunchwork_modeler.engine.learning.kernel import LANDMARKS
 from hunchwork_modeler.engine.learning.probability import Calibration
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Sample
 from hunchwork_modeler.engine.learning.scores import Scores
 from hunchwork_modeler.engine.learning.surface import Surface
-from hunchwork_modeler.engine.table import Floats, Indices
 
 # Their correlations take time as the cube of their number, so a wider table gives its most promising.
 MOST_COLUMNS = 700
@@ -52,12 +51,13 @@ class CrowdModel(Fitted):
         )
         scores = Scores(sample)
         self._views = scores.ranked, scores.literal
-        self._kept, self._correlation = _correlate(scores.ranked(sample.X, None)[0], scales[0].scores)
         landmarks = np.sort(np.random.default_rng(seed).permutation(len(sample))[:LANDMARKS])
-        self._surfaces = [
-            Surface(self._rows(*view(sample.X, sample.variance)), scale, landmarks)
-            for view, scale in zip(self._views, scales, strict=True)
-        ]
+        ranked = scores.ranked(sample.X, sample.variance)
+        self._kept, self._correlation = _correlate(ranked[0], scales[0].scores)
+        self._surfaces = [Surface(self._rows(*ranked), scales[0], landmarks)]
+        del ranked  # as large as the table
+        literal_rows = self._rows(*scores.literal(sample.X, sample.variance))
+        self._surfaces.append(Surface(literal_rows, scales[1], landmarks))
         left_out = np.array([surface.left_out for surface in self._surfaces])
         self._shares = _shares(left_out - literal[landmarks])
         self._calibration = Calibration(self._shares @ left_out, sample.y[landmarks]) if binary else None

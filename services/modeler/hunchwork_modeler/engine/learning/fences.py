@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats, Indices, sorted_columns
 
 # In widths of the bulk, beyond its ends.
 CLIPPED_BEYOND = 0.5
@@ -24,11 +24,14 @@ class Fences:
 
     @classmethod
     def around(cls, X: Floats) -> "Fences":
-        ordered = np.sort(X, axis=0)
+        ordered = sorted_columns(X)
         low, high = _bulk(ordered)
         width = high - low
         floor = high - _reach(high - ordered[::-1], width)
         return cls(low, high, floor, low + _reach(ordered - low, width))
+
+    def of_columns(self, columns: Indices) -> "Fences":
+        return Fences(*(each[columns] for each in vars(self).values()))
 
     def at(self, widths: float) -> tuple[Floats, Floats]:
         reach = widths * (self.bulk_high - self.bulk_low)
@@ -40,7 +43,9 @@ class Fences:
 
     def plausible(self, X: Floats) -> Floats:
         """An absurd value says nothing about the true one, so it reads as a blank."""
-        return np.where((self.floor <= X) & (self.ceiling >= X), X, np.nan)
+        plausible = X.astype(float)
+        plausible[(self.floor > X) | (self.ceiling < X)] = np.nan
+        return plausible
 
     def tame(self, X: Floats) -> Floats:
         """Plausible, and with long tails cut short."""

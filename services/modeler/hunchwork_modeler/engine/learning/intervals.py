@@ -1,10 +1,10 @@
 """Intervals around forecasts, sized by the errors made on unseen examples."""
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtrit
 
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.learning.sample import Forecast, Sample
-from hunchwork_modeler.engine.table import Floats
 
 # With this many errors, their own quantile counts as much as the one that a bell curve would have.
 ERRORS_FOR_QUANTILE = 60
@@ -48,5 +48,5 @@ class Intervals:
         deviation = np.sqrt(np.mean(np.minimum(ordered, wild) ** 2))
         # Forecasts state their spread as a standard deviation, so a value near 1 is probably 1.
         deviation *= np.clip(max(deviation, 1e-9) ** -PULL, 1 / MOST_PULL, MOST_PULL)
-        bell = deviation * stats.t.ppf((1 + confidence) / 2, count)
+        bell = deviation * stdtrit(count, (1 + confidence) / 2)
         return float(trust * seen + (1 - trust) * bell)

@@ -15,8 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
-from hunchwork_modeler.engine.learning.columns import blocks
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.arrays import Floats, Indices, blocks
 
 LANDMARKS = 600
 SIGNAL_TO_NOISE = np.geomspace(0.03, 3000, 21)
@@ -44,11 +43,18 @@ class Points:
 
     def kernel(self, others: "Points") -> Floats:
         """Matérn 3/2, scaled so that near the origin it is a plane whose slopes have variance 1."""
-        squared = self.place @ (-2 * others.place.T)
-        squared += np.vecdot(self.place, self.place)[:, None] + np.vecdot(others.place, others.place)
-        distance = np.sqrt(np.maximum(squared, 0) * (3 / LENGTH**2))
-        surface = (1 + distance) * np.exp(-distance) * (LENGTH**2 / 3 + 0.5)
-        return np.asarray(surface + self.terms @ others.terms.T)
+        here, there, scale = self.place, others.place, 3 / LENGTH**2
+        # In place, since most of a long table's fit is spent here.
+        distance = (-2 * scale * here) @ there.T
+        distance += scale * np.vecdot(here, here)[:, None]
+        distance += scale * np.vecdot(there, there)
+        np.sqrt(np.maximum(distance, 0, out=distance), out=distance)
+        surface = np.subtract(np.log(LENGTH**2 / 3 + 0.5), distance)
+        np.exp(surface, out=surface)
+        distance += 1
+        surface *= distance
+        surface += np.matmul(self.terms, others.terms.T, out=distance)
+        return np.asarray(surface)
 
 
 class KernelRidge:

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import ndtri
 
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.learning.fences import Fences
 from hunchwork_modeler.engine.learning.scores import Ladder
-from hunchwork_modeler.engine.table import Floats
 
 RANK_SHARE = 0.8
 # Ranks count for less once the first share of the labels are equal, and for nothing from the second.

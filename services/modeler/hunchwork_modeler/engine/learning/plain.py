@@ -8,9 +8,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from hunchwork_modeler.engine.learning.columns import Columns, mean_and_deviation, varies, zero_blanks
+from hunchwork_modeler.engine.arrays import Floats, mean_and_deviation, varies, zero_blanks
+from hunchwork_modeler.engine.learning.columns import Columns
 from hunchwork_modeler.engine.learning.sample import Fitted, Forecast, Sample
-from hunchwork_modeler.engine.table import Floats
 
 
 class PlainModel(Fitted):

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import expit, logit
 
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.learning.sample import Forecast
-from hunchwork_modeler.engine.table import Floats
 
 NEWTON_STEPS = 25
 # The prior is Student's t, so that answers which plainly decide the outcome can overrule it.

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, column_means, zero_blanks
 from hunchwork_modeler.engine.learning import correlations
 from hunchwork_modeler.engine.learning.blanks import Rows
-from hunchwork_modeler.engine.learning.columns import mean_and_deviation, zero_blanks
 from hunchwork_modeler.engine.learning.kernel import Points
-from hunchwork_modeler.engine.table import Floats
 
 # With this many examples, what a column adds to the others counts as much as what it predicts alone.
 EXAMPLES_FOR_JOINT = 400
@@ -20,9 +19,11 @@ class Relevance:
     def __init__(self, rows: Rows, y: Floats) -> None:
         Z, expected = rows.scores, rows.expected
         alone, square = correlations.with_outcome(Z, y)
-        self._usual_size = mean_and_deviation(np.abs(Z))[0]
+        size = np.abs(Z)
+        self._usual_size = column_means(size)
+        size -= self._usual_size
         # A question can matter at both its ends and have no correlation at all.
-        square += correlations.with_outcome(np.abs(Z) - self._usual_size, y, correlations.MOSTLY_NONE)[0] ** 2
+        square += correlations.with_outcome(size, y, correlations.MOSTLY_NONE)[0] ** 2
         # A question that resembles others measures something real.
         share = square * np.linalg.norm(rows.correlation, axis=0)
         share /= share.sum()

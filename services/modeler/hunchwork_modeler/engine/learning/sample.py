@@ -5,11 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hunchwork_modeler.engine.table import Floats, Indices
-
-Mask = NDArray[np.bool_]
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask
 
 
 @dataclass(frozen=True)

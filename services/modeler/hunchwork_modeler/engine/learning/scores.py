@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import ndtri
 
-from hunchwork_modeler.engine.learning.columns import Columns, mean_and_deviation, zero_blanks
+from hunchwork_modeler.engine.arrays import Floats, mean_and_deviation, sorted_columns, zero_blanks
+from hunchwork_modeler.engine.learning.columns import Columns
 from hunchwork_modeler.engine.learning.fences import Fences
 from hunchwork_modeler.engine.learning.sample import Sample
-from hunchwork_modeler.engine.table import Floats
 
 RANK_SHARE = 0.6
 # Absurd values this common may be a trait rather than slips, and get a yes/no column of their own.
@@ -36,7 +36,8 @@ class Scores:
 
     def __init__(self, sample: Sample) -> None:
         self._columns = Columns(sample)
-        raw = self._columns.of(sample.X)
+        # Each column is scored by itself, so a sparse table can be packed into far fewer rows.
+        raw = self._columns.of(sorted_columns(sample.X))
         self._fences = Fences.around(raw)
         absurd = np.count_nonzero(self._fences.side(raw), axis=0)
         self._traits = np.flatnonzero(absurd >= np.maximum(2, TRAIT_SHARE * np.isfinite(raw).sum(axis=0)))
@@ -50,28 +51,38 @@ class Scores:
 
     def ranked(self, X: Floats, variance: Floats | None) -> tuple[Floats, Floats | None]:
         """The scores, with NaN for a blank, and the cells' variances on their scale."""
-        tamed = self._tamed(self._columns.of(X))
-        scores = (tamed - self._mean) / self._deviation
+        scores = self._tamed(self._columns.of(X))
+        columns, rows = np.nonzero(np.isfinite(scores).T)
+        tamed, deviation = scores[rows, columns], self._deviation[columns]
+        given = (tamed - self._mean[columns]) / deviation
+        # A ladder is flat past its ends, where only the straight part carries on.
+        inside = np.clip(tamed, self._least[columns], self._most[columns])
+        beyond = (1 - RANK_SHARE) * (tamed - inside) / deviation
+        starts = columns.searchsorted(np.arange(scores.shape[1] + 1)).tolist()
         for j, ladder in self._ladders.items():
-            # A ladder is flat past its ends, where only the straight part carries on.
-            inside = np.minimum(np.maximum(tamed[:, j], self._least[j]), self._most[j])
-            scores[:, j] = (
-                ladder.score(inside) + (1 - RANK_SHARE) * (tamed[:, j] - inside) / self._deviation[j]
-            )
+            own = slice(starts[j], starts[j + 1])
+            given[own] = ladder.score(inside[own]) + beyond[own]
+        scores[rows, columns] = given
         return scores, self._noise(variance, self._deviation)
 
     def literal(self, X: Floats, variance: Floats | None) -> tuple[Floats, Floats | None]:
-        scores = (self._plausible(self._columns.of(X)) - self._literal_mean) / self._literal_deviation
+        scores = self._plausible(self._columns.of(X))
+        scores -= self._literal_mean
+        scores /= self._literal_deviation
         return scores, self._noise(variance, self._literal_deviation)
 
     def _tamed(self, raw: Floats) -> Floats:
-        return np.hstack([self._fences.tame(raw), self._trait_columns(raw)])
+        return self._with_traits(self._fences.tame(raw), raw)
 
     def _plausible(self, raw: Floats) -> Floats:
-        return np.hstack([self._fences.plausible(raw), self._trait_columns(raw)])
+        return self._with_traits(self._fences.plausible(raw), raw)
 
-    def _trait_columns(self, raw: Floats) -> Floats:
-        return np.where(np.isnan(raw[:, self._traits]), np.nan, self._fences.side(raw)[:, self._traits])
+    def _with_traits(self, columns: Floats, raw: Floats) -> Floats:
+        if not self._traits.size:
+            return columns
+        raw = raw[:, self._traits]
+        traits = np.where(np.isnan(raw), np.nan, self._fences.of_columns(self._traits).side(raw))
+        return np.hstack([columns, traits])
 
     def _noise(self, variance: Floats | None, deviation: Floats) -> Floats | None:
         if variance is None:

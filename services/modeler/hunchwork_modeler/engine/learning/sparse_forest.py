@@ -11,12 +11,11 @@ from itertools import combinations
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask, mean_and_deviation, varies
 from hunchwork_modeler.engine.learning import correlations
-from hunchwork_modeler.engine.learning.columns import mean_and_deviation, varies
 from hunchwork_modeler.engine.learning.fences import Fences
 from hunchwork_modeler.engine.learning.plain import PlainModel, fitted_copy
-from hunchwork_modeler.engine.learning.sample import Mask, Sample
-from hunchwork_modeler.engine.table import Floats, Indices
+from hunchwork_modeler.engine.learning.sample import Sample
 
 MOST_MEMBERS = 127
 LARGEST_DRAWN_SUBSET = 6

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.learning.blanks import Rows
 from hunchwork_modeler.engine.learning.correlations import log_odds_of_any
 from hunchwork_modeler.engine.learning.kernel import KernelRidge
 from hunchwork_modeler.engine.learning.outcome import OutcomeScale
 from hunchwork_modeler.engine.learning.relevance import Relevance
-from hunchwork_modeler.engine.table import Floats, Indices
 
 # A row in doubt weighs less, but by less than theory says, since the doubt is itself an estimate.
 DOUBT_IN_WEIGHT = 0.3

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.learning.intervals import Intervals
 from hunchwork_modeler.engine.learning.sample import Forecast, Sample
-from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.results import Skill
 
 Method = Literal["jackknife", "folds", "forward", "none"]

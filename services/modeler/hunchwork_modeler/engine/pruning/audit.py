@@ -10,10 +10,10 @@ M + V A[J, J]⁻¹ Vᵀ, where V = ZA[:, J].
 import numpy as np
 from scipy.special import stdtrit
 
+from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.design import Design, design_of
 from hunchwork_modeler.engine.extremes import tame_answers
 from hunchwork_modeler.engine.learning.sample import Sample
-from hunchwork_modeler.engine.table import Floats, Indices
 
 # In multiples of the number of columns.
 PENALTIES = np.array([0.03, 0.1, 0.3, 1, 3, 10])

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from hunchwork_modeler.engine.agreement import discord_of, discordant, record_of
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask
 from hunchwork_modeler.engine.cells import Cells
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Panel
 from hunchwork_modeler.engine.pruning.audit import Audit, improvement, threshold
-from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.results import Pruned
 
 FEWEST_EXAMPLES_TOUCHED = 8

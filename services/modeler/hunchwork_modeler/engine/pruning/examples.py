@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from hunchwork_modeler.engine.learning.sample import Mask
+from hunchwork_modeler.engine.arrays import Mask
 from hunchwork_modeler.engine.pruning.audit import Audit, improvement, threshold
 
 MOST_PRUNED_SHARE = 0.05

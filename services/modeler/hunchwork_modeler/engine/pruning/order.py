@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from hunchwork_modeler.engine.arrays import Floats, Indices, Mask
 from hunchwork_modeler.engine.cells import Cells
-from hunchwork_modeler.engine.learning.sample import Mask
 from hunchwork_modeler.engine.material import Material
 from hunchwork_modeler.engine.pruning.audit import Audit
 from hunchwork_modeler.engine.pruning.contributors import Contributors
 from hunchwork_modeler.engine.pruning.examples import ABSURD, MISLEADING, misleading_examples
 from hunchwork_modeler.engine.pruning.questions import FEWEST_ANSWERS_TO_PRUNE, NOISY, noisy_questions
-from hunchwork_modeler.engine.table import Floats, Indices
 from hunchwork_shared.results import Pruned
 
 FEWEST_EXAMPLES_TO_AUDIT = 8

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from hunchwork_modeler.engine.learning.sample import Mask
+from hunchwork_modeler.engine.arrays import Indices, Mask
 from hunchwork_modeler.engine.pruning.audit import Audit, improvement, threshold
-from hunchwork_modeler.engine.table import Indices
 
 # A question gets a fair trial before it can go.
 FEWEST_ANSWERS_TO_PRUNE = 30

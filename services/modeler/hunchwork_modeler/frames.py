@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hunchwork_modeler.engine.table import Floats
+from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.questions import MAX_OPTIONS, Question, plain
 
