@@ -1,6 +1,7 @@
 """A study's answers and labels as they count: without anyone whom the owner has excluded."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,13 @@ def current_labels(study: Study) -> dict[str, float]:
 
 def released_labels(study: Study) -> dict[str, float]:
     return _without_excluded(study, study.release.labels)
+
+
+def rows_of(study: Study, examples: Collection[str]) -> NDArray[np.intp]:
+    """Their rows in the ledger."""
+    if study.rules.kind == "survey":
+        return np.fromiter(map(attrgetter("row"), map(study.participants.__getitem__, examples)), np.intp)
+    return np.array([study.panel.rows[each].index for each in examples], np.intp)
 
 
 def is_excluded(study: Study, task: Assignment) -> bool:

@@ -3,11 +3,15 @@
 import numpy as np
 import pytest
 from scipy import integrate, stats
+from sklearn.gaussian_process.kernels import Matern
 
-from hunchwork_modeler.engine.learning import correlations, kernel
+from hunchwork_modeler.engine.arrays import sorted_columns
+from hunchwork_modeler.engine.learning import blanks, correlations, kernel
 from hunchwork_modeler.engine.learning.blanks import Rows
 from hunchwork_modeler.engine.learning.kernel import KernelRidge, Points
 from hunchwork_modeler.engine.learning.outcome import OutcomeScale
+from hunchwork_modeler.engine.learning.sample import Sample
+from hunchwork_modeler.engine.learning.scores import Scores
 
 CERTAIN = 100.0
 
@@ -21,10 +25,11 @@ def correlated_scores(rng, examples, questions, blank):
     return Z
 
 
+@pytest.mark.parametrize("blank", [0.5, 0.85])
 @pytest.mark.parametrize("disputed", [False, True])
-def test_blanks_match_conditioning_each_row_by_itself(disputed):
+def test_blanks_match_conditioning_each_row_by_itself(disputed, blank):
     rng = np.random.default_rng(0)
-    Z = correlated_scores(rng, 600, 30, blank=0.5)
+    Z = correlated_scores(rng, 600, 30, blank)
     Z[0] = np.nan
     R, slopes = correlations.among_questions(Z), rng.normal(size=30)
     noise = rng.lognormal(-1, 2, Z.shape) * disputed
@@ -34,6 +39,37 @@ def test_blanks_match_conditioning_each_row_by_itself(disputed):
         gain = R[:, o] @ np.linalg.inv(R[np.ix_(o, o)] + np.diag(variances[o]))
         assert expected == pytest.approx(gain @ z[o], abs=0.03)
         assert doubt == pytest.approx(slopes @ (R - gain @ R[o]) @ slopes, abs=0.03 * slopes @ R @ slopes)
+
+
+def test_rows_with_their_own_correlations_match_those_that_use_them_all(monkeypatch):
+    rng = np.random.default_rng(0)
+    Z = correlated_scores(rng, 900, 40, blank=rng.uniform(0.6, 1, (900, 1)))
+    R, noise, slopes = correlations.among_questions(Z), rng.lognormal(-1, 2, Z.shape), rng.normal(size=40)
+
+    def solved_with(few_answers):
+        monkeypatch.setattr(blanks, "FEW_ANSWERS", few_answers)
+        rows = Rows(Z, noise, R)
+        return np.c_[rows.expected, rows.doubt(slopes)]
+
+    assert solved_with(1) == pytest.approx(solved_with(-1), abs=1e-8)
+
+
+def test_the_kernel_is_materns():
+    rng = np.random.default_rng(0)
+    here, there = (Points(rng.normal(size=(rows, 4)), rng.normal(size=(rows, 2))) for rows in (5, 7))
+    smooth = Matern(kernel.LENGTH, nu=1.5)(here.place, there.place) * (kernel.LENGTH**2 / 3 + 0.5)
+    assert here.kernel(there) == pytest.approx(smooth + here.terms @ there.terms.T)
+
+
+def test_fences_and_scores_ignore_rows_of_blanks():
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((200, 6)) < 0.4, np.nan, rng.lognormal(0, 2, (200, 6)))
+    X[:, 0] = rng.standard_cauchy(200)
+    padded = rng.permutation(np.vstack([X, np.full((300, 6), np.nan)]))
+    assert np.array_equal(sorted_columns(padded), np.sort(padded, axis=0)[:201], equal_nan=True)
+    short, long = (Scores(Sample(each, np.zeros(len(each)), np.zeros(6, bool))) for each in (X, padded))
+    assert short.ranked(X, None)[0] == pytest.approx(long.ranked(X, None)[0], nan_ok=True)
+    assert short.literal(X, None)[0] == pytest.approx(long.literal(X, None)[0], nan_ok=True)
 
 
 def test_correlations_are_positive_definite_however_sparse_the_table():

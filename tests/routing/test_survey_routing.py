@@ -1,5 +1,6 @@
 """What participants really receive: the scheduler's weights, drawn from by the gateway."""
 
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -11,9 +12,8 @@ from scipy.stats import chisquare, spearmanr
 
 from hunchwork.simulation.deployment import STUDY_ID, deploy
 from hunchwork_gateway.routing import next_question
-from hunchwork_scheduler import survey
+from hunchwork_scheduler import service, survey
 from hunchwork_scheduler.service import SCHEDULER
-from hunchwork_scheduler.survey import route
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Participant
 from hunchwork_shared.study_file import parse_study
@@ -23,6 +23,10 @@ HEAD = 'id = "bmi"\nkind = "survey"\ntitle = "Routing"\n[outcome]\nname = "BMI"\
 NUMBER = 'type = "number"'
 COLOURS = 'type = "choice"\noptions = ["a", "b", "c", "d", "e", "f"]'
 NEWCOMERS = 2_000
+
+
+def route(study):
+    return SCHEDULER.owed(study, 0).snapshot
 
 
 def study_file(names, **kinds):
@@ -208,3 +212,13 @@ def test_a_retired_question_is_not_asked_and_frees_its_place():
 def test_the_scheduler_does_without_scikit_learn():
     code = "import sys, hunchwork_scheduler.service; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_large_surveys_job_routes_alike_from_a_copy(rng, monkeypatch):
+    outcomes = rng.normal(size=40)
+    history = answered(outcomes, {"strong": outcomes + rng.normal(size=40), "noise": rng.normal(size=40)})
+    expected = route(history.study)
+    monkeypatch.setattr(service, "REPLIES_FOR_A_JOB", 80)
+    job = SCHEDULER.step(history.study, 0)
+    history.join("late", 99.0, noise=99.0)
+    assert pickle.loads(pickle.dumps(job))().snapshot == expected != route(history.study)

@@ -63,7 +63,7 @@ def verify(
 
 def _published_now(study: Study) -> ModelFitted:
     views = Views.of(study)
-    owed = publish(Views(views.current, views.released, without_agents=None), fit(views.current), 0)
+    owed = publish(Views(views.current, views.released, without_agents=None), fit(views.current).result, 0)
     return next(each for each in owed.decisions if isinstance(each, ModelFitted))
 
 

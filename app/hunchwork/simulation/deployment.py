@@ -49,7 +49,9 @@ class Deployment:
         """The modeler's step, which also hands back the model behind what it publishes."""
         inputs = Inputs.of(self.study)
         cycle = fit(inputs)
-        await self._settle(publish(Views(inputs, released=None, without_agents=None), cycle, self.now_ms))
+        await self._settle(
+            publish(Views(inputs, released=None, without_agents=None), cycle.result, self.now_ms)
+        )
         return cycle
 
     async def _settle(self, owed: Owed) -> Owed:

@@ -1,9 +1,9 @@
 """A copy of all that a fit depends on, quick to take and to send to another process."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,54 @@ from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.codec import encode
 from hunchwork_shared.events import OWNER
-from hunchwork_shared.ledger import Cells
-from hunchwork_shared.matrix import Matrix, current_matrix, released_matrix
+from hunchwork_shared.ledger import NO_COLUMN, Ledger
+from hunchwork_shared.matrix import (
+    Selection,
+    current_labels,
+    current_selection,
+    released_labels,
+    released_selection,
+    rows_of,
+)
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.study import Column, Study
+from hunchwork_shared.task_table import NO_SOURCE
+
+
+class Citations(NamedTuple):
+    """A panel's answers as ledger entries, with who gave each and what they cited."""
+
+    entries: Indices
+    people: Indices
+    sources: Indices
+    # By the numbers in `people` and `sources`.
+    person_names: dict[int, str]
+    source_names: dict[int, str]
+
+    @classmethod
+    def of(cls, study: Study, agents: bool) -> "Citations":
+        tasks, numbers = study.panel.task_table.copy(), study.panel.task_table.sources.copy()
+        counted = tasks.having("done") & (tasks.columns != NO_COLUMN)
+        # Agents of one model make the same mistakes, so they are one source whatever they cite.
+        agent_sources = np.full(study.rows, NO_SOURCE)
+        for each in study.roster.automated:
+            if each.agent:
+                agent_sources[each.row] = numbers.setdefault(f"agent {each.agent}", len(numbers))
+        by_agent = agent_sources[tasks.people] != NO_SOURCE
+        sources = np.where(by_agent, agent_sources[tasks.people], tasks.sources)
+        if not agents:
+            counted &= ~by_agent
+        given = np.fromiter(
+            chain.from_iterable(row.given.values() for row in study.panel.rows.values()), np.intp
+        )
+        owner = study.rows
+        return cls(
+            np.append(given, tasks.entries[counted]),
+            np.append(np.full(len(given), owner), tasks.people[counted]),
+            np.append(np.full(len(given), NO_SOURCE), sources[counted]),
+            {owner: OWNER} | {each.row: each.id for each in study.participants.values()},
+            {number: source for source, number in numbers.items()},
+        )
 
 
 @dataclass(frozen=True)
@@ -25,82 +69,86 @@ class Inputs:
     last_input: str
     settings: ModelSettings
     columns: list[Column]
-    cells: Cells
-    # In a panel, who gave each of the cells' answers and what they cited.
-    citations: list[tuple[str, str | None]] | None
+    ledger: Ledger
+    # The entries that count, in a survey or in a panel.
+    counted: Selection | Citations
     # Examples in the order that their labels arrived, then targets; and their rows in the ledger.
     examples: list[str]
     rows: Indices
     labels: Floats
 
     @classmethod
-    def of(cls, study: Study, matrix: Matrix | None = None, agents: bool = True) -> "Inputs":
-        """By default, of all that counts now."""
-        cells, labels = matrix or current_matrix(study)
-        left_out = set() if agents else {each.id for each in study.participants.values() if each.agent}
-        examples, citations = [each for each in labels if each not in left_out], None
-        if study.rules.kind == "panel":
-            examples += [target.id for target in study.panel.targets()]
-            rows = [study.panel.rows[each].index for each in examples]
-            cells, citations = _cited_cells(study, left_out)
-        else:
-            rows = [study.participants[each].row for each in examples]
+    def of(cls, study: Study) -> "Inputs":
+        """Of all that counts now."""
+        is_survey = study.rules.kind == "survey"
         return cls(
-            study=study.id,
-            position=study.input_position,
-            last_input=study.last_input,
-            settings=study.rules.model,
-            columns=[replace(column) for column in study.open_columns()],
-            cells=cells,
-            citations=citations,
-            examples=examples,
-            rows=np.array(rows, np.intp),
-            labels=np.array([labels.get(each, np.nan) for each in examples], float),
+            study.id,
+            study.input_position,
+            study.last_input,
+            study.rules.model,
+            [replace(column) for column in study.open_columns()],
+            study.ledger.copy(),
+            current_selection(study) if is_survey else Citations.of(study, agents=True),
+            *_examples(study, current_labels(study)),
         )
 
+    def released(self, study: Study) -> "Inputs":
+        return self._with_labels(study, released_labels(study), released_selection(study))
+
+    def without_agents(self, study: Study) -> "Inputs":
+        if study.rules.kind == "panel":
+            return replace(self, counted=Citations.of(study, agents=False))
+        labels = current_labels(study)
+        for each in study.roster.automated:
+            if each.agent:
+                labels.pop(each.id, None)
+        return self._with_labels(study, labels, current_selection(study))
+
+    def _with_labels(self, study: Study, labels: dict[str, float], counted: Selection) -> "Inputs":
+        examples, rows, values = _examples(study, labels)
+        return replace(self, counted=counted, examples=examples, rows=rows, labels=values)
+
     def fingerprint(self) -> str:
-        """The same for two inputs of a survey that give the same result."""
-        described = [
-            self.settings,
-            self.examples,
-            [(each.question, each.origin, each.dominance) for each in self.columns],
-        ]
-        fingerprint = hashlib.sha256(encode(described))
-        for numbers in (self.labels, self.table.cells):
+        """Two inputs of a survey that have the same one give the same result."""
+        columns = [(each.question, each.origin, each.dominance) for each in self.columns]
+        fingerprint = hashlib.sha256(encode([self.settings, self.examples, columns]))
+        for numbers in (self.labels, self._cells()):
             fingerprint.update(np.ascontiguousarray(numbers).data)
         return fingerprint.hexdigest()
 
-    @cached_property
+    @property
     def table(self) -> Table:
+        """Made afresh each time: a large survey's is too large to keep beside another."""
         columns = self.columns
         return Table(
             examples=self.examples,
             questions=[column.question for column in columns],
             labels=self.labels,
-            cells=self._table_cells(),
+            cells=self._cells(),
             proposed=frozenset(each.question.id for each in columns if each.origin == "crowd"),
             approved=frozenset(each.question.id for each in columns if each.dominance == "approved"),
             awaiting=frozenset(each.question.id for each in columns if each.dominance == "flagged"),
         )
 
-    def _table_cells(self) -> Floats | Answers:
-        rows = _places(self.cells.rows, self.rows)
-        columns = _places(self.cells.columns, np.array([each.index for each in self.columns], np.intp))
-        kept = (rows >= 0) & (columns >= 0) & ~np.isnan(self.cells.values)
-        rows, columns, values = rows[kept], columns[kept], self.cells.values[kept]
-        if self.citations is None:
+    def _cells(self) -> Floats | Answers:
+        counted, ledger = self.counted, self.ledger
+        cells = counted.cells(ledger) if isinstance(counted, Selection) else ledger.take(counted.entries)
+        rows = _places(cells.rows, self.rows)
+        columns = _places(cells.columns, np.array([each.index for each in self.columns], np.intp))
+        kept = (rows >= 0) & (columns >= 0) & ~np.isnan(cells.values)
+        rows, columns, values = rows[kept], columns[kept], cells.values[kept]
+        if isinstance(counted, Selection):
             matrix = np.full((len(self.examples), len(self.columns)), np.nan)
             matrix[rows, columns] = values
             return matrix
-        cited = [self.citations[index] for index in np.flatnonzero(kept)]
-        participants, participant = _coded([who for who, _ in cited])
-        sources, source = _coded([what for _, what in cited])
+        participants, participant = _renumbered(counted.people[kept], counted.person_names)
+        sources, source = _renumbered(counted.sources[kept], counted.source_names)
         return Answers(rows, columns, values, participant, source, participants, sources)
 
 
 @dataclass(frozen=True)
 class Views:
-    """The tables that one cycle publishes results for."""
+    """The tables that one cycle publishes results for. They share one copy of the ledger."""
 
     current: Inputs
     # What a survey's participants may be shown.
@@ -109,34 +157,30 @@ class Views:
 
     @classmethod
     def of(cls, study: Study) -> "Views":
-        has_agents = study.rules.takes_agents and any(each.agent for each in study.participants.values())
+        current = Inputs.of(study)
+        has_agents = study.rules.takes_agents and any(each.agent for each in study.roster.automated)
         return cls(
-            Inputs.of(study),
-            Inputs.of(study, released_matrix(study)) if study.rules.kind == "survey" else None,
-            Inputs.of(study, agents=False) if has_agents else None,
+            current,
+            current.released(study) if study.rules.kind == "survey" else None,
+            current.without_agents(study) if has_agents else None,
         )
 
 
-def _cited_cells(study: Study, left_out: set[str]) -> tuple[Cells, list[tuple[str, str | None]]]:
-    citations: dict[int, tuple[str, str | None]] = {
-        entry: (OWNER, None) for row in study.panel.rows.values() for entry in row.given.values()
-    }
-    for task in study.panel.tasks.values():
-        if task.kind == "answer" and task.status == "done" and task.participant not in left_out:
-            # Agents of one model make the same mistakes, so they are one source whatever they cite.
-            agent = study.participants[task.participant].agent
-            citations[task.entry] = task.participant, f"agent {agent}" if agent else task.source
-    return study.ledger.take(np.fromiter(citations, np.intp, len(citations))), list(citations.values())
+def _examples(study: Study, labels: dict[str, float]) -> tuple[list[str], Indices, Floats]:
+    targets = [target.id for target in study.panel.targets()]
+    examples = [*labels, *targets]
+    values = np.append(np.fromiter(labels.values(), float, len(labels)), np.full(len(targets), np.nan))
+    return examples, rows_of(study, examples), values
 
 
-def _places(indices: NDArray[np.int32], chosen: Indices) -> Indices:
-    """The place of each index among the chosen ones, or -1."""
-    places = np.full(max(indices.max(initial=0), chosen.max(initial=0)) + 1, -1, np.intp)
+def _places(indices: NDArray[np.int32] | Indices, chosen: Indices) -> Indices:
+    """The place of each index among the chosen ones, or -1, as it is for an index of -1."""
+    places = np.full(max(indices.max(initial=0), chosen.max(initial=0)) + 2, -1, np.intp)
     places[chosen] = np.arange(len(chosen))
     return places[indices]
 
 
-def _coded(names: Sequence[str | None]) -> tuple[list[str], Indices]:
-    """The different names, and each one's place among them; -1 for None."""
-    places = {name: place for place, name in enumerate(filter(None, dict.fromkeys(names)))}
-    return list(places), np.array([places.get(name or "", -1) for name in names], np.intp)
+def _renumbered(numbers: Indices, names: dict[int, str]) -> tuple[list[str], Indices]:
+    """The names in the order that they first appear, and each number's place among them."""
+    appearing = [number for number in dict.fromkeys(numbers.tolist()) if number in names]
+    return [names[number] for number in appearing], _places(numbers, np.array(appearing, np.intp))

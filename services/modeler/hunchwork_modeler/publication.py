@@ -11,7 +11,7 @@ from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import Cycle, run_cycle
 from hunchwork_modeler.engine.table import Table
 from hunchwork_modeler.engine.training import additive_model
-from hunchwork_modeler.inputs import Inputs, Views
+from hunchwork_modeler.inputs import Citations, Inputs, Views
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import ModelFitted
@@ -27,6 +27,8 @@ FEWEST_FOR_RANGE = 10
 _ABOUT_A_FEW = re.compile(rf"(Found|Treated as blank:) [1-{FEWEST_PEOPLE - 1}] ")
 
 PublicPart = tuple[Result, list[AdditiveModel | None]]
+# By study, from the least recently fitted. This process never hears that a study has ended or been deleted.
+MOST_PUBLIC_PARTS = 16
 _public_parts: dict[str, tuple[str, PublicPart]] = {}
 
 
@@ -34,14 +36,15 @@ def fit(inputs: Inputs) -> Cycle:
     return run_cycle(inputs.table, inputs.settings, live=True)
 
 
-def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
-    """`cycle` is the fit of the current view."""
-    inputs, result = views.current, cycle.result
+def publish(views: Views, result: Result, now_ms: int) -> Owed:
+    """`result` is that of the current view."""
+    inputs = views.current
     public, predictors = (
         _public_part(views.released, inputs, result)
         if views.released
         else (_without_names(result, inputs.labels), [])
     )
+    is_panel = isinstance(inputs.counted, Citations)
     author = Author(inputs.study, Model.service, now_ms)
     flags = [author.flags_dominance(each.name) for each in result.questions if each.status == "dominant"]
     fitted = ModelFitted(
@@ -55,7 +58,7 @@ def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
         median_abs_error=result.skill.median_abs_error,
         public_examples=public.examples,
         public_r2=public.skill.r2,
-        pruned=() if inputs.citations is None else tuple((each.kind, each.name) for each in result.pruned),
+        pruned=tuple((each.kind, each.name) for each in result.pruned) if is_panel else (),
         margin=_margin(result),
     )
     has_agents = views.without_agents is not None
@@ -72,15 +75,14 @@ def publish(views: Views, cycle: Cycle, now_ms: int) -> Owed:
 def _public_part(released: Inputs, current: Inputs, current_result: Result) -> PublicPart:
     """The released data changes far less often than the current, so its last fit is kept."""
     fingerprint = released.fingerprint()
-    if _public_parts.get(released.study, ("",))[0] != fingerprint:
+    kept_for, part = _public_parts.pop(released.study, (None, None))
+    if part is None or kept_for != fingerprint:
         result = current_result if fingerprint == current.fingerprint() else fit(released).result
-        with threadpool_limits(1):
-            predictors = _predictors(released.table, released.settings)
-        _public_parts[released.study] = (
-            fingerprint,
-            (_without_individuals(result, released.labels), predictors),
-        )
-    return _public_parts[released.study][1]
+        part = _without_individuals(result, released.labels), _predictors(released.table, released.settings)
+    _public_parts[released.study] = fingerprint, part
+    if len(_public_parts) > MOST_PUBLIC_PARTS:
+        del _public_parts[next(iter(_public_parts))]
+    return part
 
 
 def _margin(result: Result) -> float | None:
@@ -103,10 +105,11 @@ def _without_names(result: Result, labels: Floats) -> Result:
 
 def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | None]:
     buckets = np.array([bucket_of(participant) for participant in table.examples])
-    return [
-        additive_model(table, others, settings) if len(others) >= FEWEST_FOR_PREDICTION else None
-        for others in (np.flatnonzero(buckets != bucket) for bucket in range(BUCKETS))
-    ]
+    with threadpool_limits(1):
+        return [
+            additive_model(table, others, settings) if len(others) >= FEWEST_FOR_PREDICTION else None
+            for others in (np.flatnonzero(buckets != bucket) for bucket in range(BUCKETS))
+        ]
 
 
 def _without_individuals(result: Result, labels: Floats) -> Result:

@@ -13,10 +13,10 @@ def step(study: Study, now_ms: int) -> Job:
 
 
 def _fit(views: Views, as_of_ms: int) -> Owed:
-    # Imported here, so that only the job's process pays for scikit-learn.
+    # Imported here, so that only the job's process pays for SciPy and the engine.
     from hunchwork_modeler.publication import fit, publish
 
-    return publish(views, fit(views.current), as_of_ms)
+    return publish(views, fit(views.current).result, as_of_ms)
 
 
 MODELER = Service(

@@ -1,21 +1,31 @@
 """Decides what each participant is asked next."""
 
+from functools import partial
+
 from hunchwork_scheduler.panel import plan
-from hunchwork_scheduler.survey import route
+from hunchwork_scheduler.survey import Survey
 from hunchwork_shared.authors import Author
-from hunchwork_shared.service import Owed, Service
+from hunchwork_shared.service import Job, Owed, Service
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Study
 
+# A survey with this many replies would hold up the event loop. A smaller one is not worth a process.
+REPLIES_FOR_A_JOB = 50_000
 
-def step(study: Study, now_ms: int) -> Owed:
+
+def step(study: Study, now_ms: int) -> Owed | Job:
     if study.rules.kind == "panel":
         return plan(study, Author(study.id, Routing.service, now_ms))
-    return Owed(route(study))
+    job = partial(_routed, Survey.of(study))
+    return job if len(study.ledger.rows) >= REPLIES_FOR_A_JOB else job()
+
+
+def _routed(survey: Survey) -> Owed:
+    return Owed(survey.routing())
 
 
 def position(study: Study) -> int:
     return study.position if study.rules.kind == "panel" else study.input_position
 
 
-SCHEDULER = Service(Routing.service, position, step, interval_s={"survey": 1.0, "panel": 0.0})
+SCHEDULER = Service(Routing.service, position, step, interval_s={"survey": 1.0, "panel": 0.0}, job_share=0.02)

@@ -5,11 +5,13 @@ high and settles on the true strength as answers come in, so a question loses it
 """
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hunchwork_shared.matrix import current_matrix
+from hunchwork_shared.ledger import Ledger, by_column
+from hunchwork_shared.matrix import Selection, current_labels, current_selection, rows_of
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Column, Study
 
@@ -29,33 +31,43 @@ ALWAYS_SHOWN = 20
 PEOPLE_PER_QUESTION_SHOWN = 2
 
 
-def route(study: Study) -> Routing:
-    cells, labels = current_matrix(study)
-    outcomes = np.full(study.rows, np.nan)
-    outcomes[[study.participants[each].row for each in labels]] = list(labels.values())
-    labelled = np.flatnonzero(~np.isnan(outcomes)[cells.rows])
-    # NumPy sorts 16-bit integers in linear time.
-    places = cells.columns[labelled].astype(np.min_scalar_type(len(study.columns)))
-    sizes = np.bincount(places, minlength=len(study.columns))
-    by_column = np.split(labelled[np.argsort(places, kind="stable")], np.cumsum(sizes))
+@dataclass(frozen=True)
+class Survey:
+    """A copy of all that the routing depends on."""
 
-    drawn = [column for column in study.open_columns() if not column.question.core]
-    promises = {}
-    for column in drawn:
-        entries = by_column[column.index][-LATEST_ANSWERS:]
-        if len(entries) >= TRIAL_REPLIES:
-            promises[column.question.id] = _promise(
-                column, cells.values[entries], outcomes[cells.rows[entries]]
-            )
-    best = max(promises.values(), default=1.0)
-    weights = {
-        column.question.id: (promises.get(column.question.id, best) / best) ** SHARPNESS for column in drawn
-    }
-    people = int(np.count_nonzero(np.bincount(cells.rows)))
-    shown = max(ALWAYS_SHOWN, people // PEOPLE_PER_QUESTION_SHOWN)
-    return Routing(
-        position=study.input_position, weights=weights, most_per_person=shown if shown < len(drawn) else None
-    )
+    position: int
+    ledger: Ledger
+    counted: Selection
+    # By row, with NaN for anyone without one.
+    outcomes: Floats
+    width: int
+    drawn: list[Column]
+
+    @classmethod
+    def of(cls, study: Study) -> "Survey":
+        labels, outcomes = current_labels(study), np.full(study.rows, np.nan)
+        outcomes[rows_of(study, labels)] = np.fromiter(labels.values(), float, len(labels))
+        drawn = [replace(column) for column in study.open_columns() if not column.question.core]
+        ledger, counted = study.ledger.copy(), current_selection(study)
+        return cls(study.input_position, ledger, counted, outcomes, len(study.columns), drawn)
+
+    def routing(self) -> Routing:
+        cells, outcomes = self.counted.cells(self.ledger), self.outcomes
+        labelled = np.flatnonzero(~np.isnan(outcomes)[cells.rows])
+        replies = by_column(labelled, cells.columns[labelled], self.width)
+        promises = {
+            column.index: _promise(column, cells.values[entries], outcomes[cells.rows[entries]])
+            for column in self.drawn
+            if len(entries := replies[column.index][-LATEST_ANSWERS:]) >= TRIAL_REPLIES
+        }
+        best = max(promises.values(), default=1.0)
+        weights = {
+            each.question.id: (promises.get(each.index, best) / best) ** SHARPNESS for each in self.drawn
+        }
+        people = int(np.count_nonzero(np.bincount(cells.rows)))
+        shown = max(ALWAYS_SHOWN, people // PEOPLE_PER_QUESTION_SHOWN)
+        most_per_person = shown if shown < len(self.drawn) else None
+        return Routing(position=self.position, weights=weights, most_per_person=most_per_person)
 
 
 def _promise(column: Column, replies: Floats, outcomes: Floats) -> float:
