@@ -16,7 +16,7 @@ from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hunchwork.analysis.sources import open_history, open_source
+from hunchwork.log_readers import open_history, open_reader
 from hunchwork.settings import Location, Storage
 from hunchwork.storage import open_log
 from hunchwork_shared.authors import Author, digest
@@ -72,8 +72,8 @@ async def write_log(storage: Storage, events: int) -> Location:
 
 
 def read_and_decode(location: Location) -> None:
-    with open_source(location) as source:
-        for records in source.read(STUDY):
+    with open_reader(location) as reader:
+        for records in reader.read(STUDY):
             for _, record in records:
                 decode(record)
 

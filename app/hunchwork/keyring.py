@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from hunchwork.analysis.sources import open_stored
+from hunchwork.log_readers import open_stored
 from hunchwork.settings import Storage
 from hunchwork.storage import open_log
 from hunchwork_shared.events import FORMAT
@@ -23,8 +23,8 @@ def with_keyring(storage: Storage, study_id: str, work: Callable[[Replica], Awai
         async with open_log(storage) as log, asyncio.TaskGroup() as tasks:
             replica = Replica(log)
             replica.reached.update(await log.ends())
-            with open_stored(storage) as source:
-                for position, record in source.skim(study_id, *_MARKS):
+            with open_stored(storage) as reader:
+                for position, record in reader.skim(study_id, *_MARKS):
                     replica.studies.fold_record(record, position)
             follower = tasks.create_task(replica.follow())
             done = await work(replica)

@@ -11,7 +11,7 @@ import pytest
 from hunchwork import Client
 from hunchwork.agents.agent import run_agent
 from hunchwork.agents.endpoint import Endpoint
-from hunchwork.analysis.sources import open_history
+from hunchwork.log_readers import open_history
 from hunchwork_shared.events import ParticipantJoined, TaskAnswered
 from tests.agents.model_server import model_server
 from tests.chat.bot_api import TOKEN

@@ -1,6 +1,6 @@
 """The two quickest faults. scripts/faults runs the rest."""
 
-from hunchwork.analysis.sources import open_history
+from hunchwork.log_readers import open_history
 from tests.end_to_end.deployment import Deployment, eventually
 from tests.end_to_end.load import SURVEY, SurveyLoad
 from tests.faults.invariants import assert_counted_once

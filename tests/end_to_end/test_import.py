@@ -2,6 +2,7 @@ import random
 import re
 import secrets
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -10,7 +11,7 @@ import hunchwork
 from hunchwork_shared.authors import digest
 from hunchwork_shared.codec import encode
 from tests.analysis.logs import run
-from tests.end_to_end.deployment import eventually
+from tests.end_to_end.deployment import HUNCHWORK, eventually
 from tests.studies.builders import STUDY
 
 CODEBOOK = "column,type,text\nwalks,likert,I walk a lot.\nplate,yes_no,Do you clear your plate?\n"
@@ -141,3 +142,16 @@ def test_on_kafka_without_a_secret_the_importer_keeps_one(short_table, kafka, tm
     assert "0 new rows" in run(*on_kafka)
     assert hunchwork.replay(kafka=kafka, topic=topic).examples != [GUESSED_ID]
     assert [each.name for each in (tmp_path / "hunchwork-data").iterdir()] == ["secret"]
+
+
+def test_the_report_survives_a_code_page_that_lacks_a_columns_name(embedded):
+    write_table(embedded.folder)
+    (embedded.folder / "people.csv").write_text("bmi,dog,猫\n25,1,\n", "utf-8")
+    done = subprocess.run(
+        [*HUNCHWORK, "import", "people.csv", "--study", "study.toml"],
+        cwd=embedded.folder,
+        env=embedded.environment | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=True,
+    )
+    assert b"Left out as empty: '?'" in done.stdout

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import msgspec
 import redis
 
-from hunchwork.analysis.sources import open_history
+from hunchwork.log_readers import open_history
 from hunchwork_shared.authors import now_ms
 from hunchwork_shared.codec import encode
 from hunchwork_shared.events import AnswerGiven, TaskAnswered

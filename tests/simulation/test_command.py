@@ -7,6 +7,7 @@ import sys
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -120,3 +121,12 @@ def test_charts_take_missing_and_wild_scores(looks):
     assert len(text_chart(looks).splitlines()) < 25
     circles = ElementTree.fromstring(svg_chart(looks, "panel")).findall(f".//{SVG}circle")
     assert [0 <= float(each.get("cy")) <= 280 for each in circles] == [True, True] * looks[0].answers
+
+
+def test_one_of_two_worksheets_can_be_named(table, tmp_path):
+    rows = pd.read_csv(table)
+    with pd.ExcelWriter(path := str(tmp_path / "table.xlsx")) as workbook:
+        rows[:20].to_excel(workbook, sheet_name="Pilot", index=False)
+        rows.to_excel(workbook, sheet_name="Main", index=False)
+    assert "--sheet" in simulate(path).output
+    assert json.loads(simulate(path, "--sheet", "Pilot", "--looks", "1", "--json").stdout)["people"] == 15

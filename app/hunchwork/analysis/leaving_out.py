@@ -9,7 +9,7 @@ from hunchwork_shared.exports.dataset import source_of
 from hunchwork_shared.fold import removal
 from hunchwork_shared.questions import plain
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables.words import some_of
+from hunchwork_shared.text import some_of
 
 
 def leave_out(study: Study, participants: Collection[str], sources: Collection[str], agents: bool) -> None:

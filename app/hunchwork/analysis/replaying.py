@@ -13,15 +13,15 @@ import numpy as np
 
 from hunchwork.analysis import summary
 from hunchwork.analysis.leaving_out import leave_out
-from hunchwork.analysis.sources import open_history
+from hunchwork.log_readers import open_history
 from hunchwork.settings import Location
 from hunchwork_modeler.inputs import Inputs
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.exports.codebook import codebook
 from hunchwork_shared.exports.dataset import Dataset
 from hunchwork_shared.exports.frames import needing, to_frame
-from hunchwork_shared.exports.history import THE_END, History, Stop
 from hunchwork_shared.exports.sheet import Floats
+from hunchwork_shared.history import THE_END, History, Stop
 from hunchwork_shared.model_settings import ModelName
 from hunchwork_shared.results import QuestionResult, Result
 from hunchwork_shared.study import Study

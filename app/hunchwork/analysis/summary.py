@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hunchwork_shared.numbers import figure
 from hunchwork_shared.results import Prediction, QuestionResult, Result
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 if TYPE_CHECKING:
     from hunchwork.analysis.replaying import Replay

@@ -12,7 +12,7 @@ from hunchwork_modeler.inputs import Views
 from hunchwork_modeler.publication import fit, publish
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.events import Event, ModelFitted
-from hunchwork_shared.exports.history import THE_END, History, Stop
+from hunchwork_shared.history import THE_END, History, Stop
 from hunchwork_shared.study import Study
 
 # Processors differ in the last digits of a sum.

@@ -33,7 +33,7 @@ def export(
 
     SOURCE is a data folder or an exported log. The study may be running.
     """
-    from hunchwork.analysis.sources import open_history
+    from hunchwork.log_readers import open_history
     from hunchwork_shared.exports.writing import LOG, TABLE_FORMATS, Export, write_export
 
     suffix = output.suffix.removeprefix(".").lower() if output else ""

@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from hunchwork.commands.options import A_FILE
+from hunchwork.commands.options import A_FILE, NumberRange, with_codebook, with_sheet
 from hunchwork.commands.printing import echo_text
 from hunchwork.commands.progress import showing_progress
 from hunchwork_shared.model_settings import ModelName, ModelSettings
@@ -16,8 +16,8 @@ _DEFAULTS = ModelSettings()
 @click.command()
 @click.argument("file", type=A_FILE)
 @click.option("--outcome", required=True, metavar="COLUMN", help="What to predict. Blanks are predicted.")
-@click.option("--codebook", type=A_FILE, help="A table with each column's text, type, scale and bounds.")
-@click.option("--sheet", metavar="NAME", help="The worksheet, if several have the outcome's column.")
+@with_codebook
+@with_sheet
 @click.option("--long", is_flag=True, help="The columns are participant, example, question, value, source.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
 @click.option(
@@ -37,7 +37,7 @@ _DEFAULTS = ModelSettings()
 )
 @click.option(
     "--confidence",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    type=NumberRange(0, 1, min_open=True, max_open=True),
     default=_DEFAULTS.confidence,
     show_default=True,
     help="The share of outcomes that an interval should hold.",
@@ -67,8 +67,6 @@ def fit(
     from hunchwork_shared.tables.long import read_long
     from hunchwork_shared.tables.wide import read_wide
 
-    if not 0 < confidence < 1:  # click lets NaN through a range
-        raise click.BadParameter("it must be between 0 and 1.", param_hint="--confidence")
     name, regressor = chosen_model(model, seed)
     with showing_progress(f"Reading {file.name!r}") as progress:
         if long:

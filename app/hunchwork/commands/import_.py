@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hunchwork.commands.options import A_FILE, with_storage
+from hunchwork.commands.options import A_FILE, with_codebook, with_sheet, with_storage
+from hunchwork.commands.printing import echo_text
 from hunchwork.settings import Storage
 
 if TYPE_CHECKING:
@@ -18,8 +19,8 @@ LISTED_CELLS = 100
 @click.argument("file", type=A_FILE)
 @click.option("--study", metavar="STUDY.toml|ID", help="Not needed if the log holds just one study.")
 @click.option("--outcome", metavar="COLUMN", help="Not needed if the column has the outcome's name.")
-@click.option("--codebook", type=A_FILE, help="A table with each column's text, type, scale and bounds.")
-@click.option("--sheet", metavar="NAME", help="The worksheet, if several have the outcome's column.")
+@with_codebook
+@with_sheet
 @click.option("--add", is_flag=True, help="These are other people than those of an earlier import.")
 @with_storage
 def import_(
@@ -48,22 +49,22 @@ def import_(
         raise click.UsageError("--outcome, --codebook, --sheet and --add are for a table, and this is a log.")
     backup = backups.read_backup(file, study)
     added = asyncio.run(backups.restore(backup.history, storage))
-    click.echo(f"Imported {added:,} new events into '{backup.study.id}'.")
+    echo_text(f"Imported {added:,} new events into '{backup.study.id}'.")
     for warning in backups.warnings_about(backup, storage):
-        click.echo(warning)
+        echo_text(warning)
 
 
 def _report(imported: "Imported") -> None:
     study, table = imported.study, imported.table
-    click.echo(
+    echo_text(
         f"Imported {imported.new_rows:,} new rows into '{study.id}', which now has "
         f"{len(study.labels):,} outcomes and {len(study.open_columns()):,} questions."
     )
     for note in table.notes:
-        click.echo(note)
+        echo_text(note)
     if table.set_aside:
-        click.echo(f"\n{len(table.set_aside):,} impossible values were set aside:")
+        echo_text(f"\n{len(table.set_aside):,} impossible values were set aside:")
     for cell in table.set_aside[:LISTED_CELLS]:
-        click.echo(f"  line {cell.line}, {cell.name!r} = {cell.value!r}: {cell.reason}")
+        echo_text(f"  line {cell.line}, {cell.name!r} = {cell.value!r}: {cell.reason}")
     if len(table.set_aside) > LISTED_CELLS:
-        click.echo("  The rest are counted by question on the owner's page.")
+        echo_text("  The rest are counted by question on the owner's page.")

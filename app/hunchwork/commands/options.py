@@ -1,6 +1,7 @@
-"""The options that several commands share. Each can also be set as a HUNCHWORK_* variable."""
+"""The options that several commands share. A setting can also be given as a HUNCHWORK_* variable."""
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -12,6 +13,22 @@ from hunchwork.settings import DEFAULT_DATA, DEFAULT_PORT, Listening, Location, 
 
 Command = Callable[..., None]
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class NumberRange(click.FloatRange):
+    """Click's own lets NaN through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        return self.fail(f"{value} is not a number.", param, ctx) if math.isnan(number) else number
+
+
+with_codebook = click.option(
+    "--codebook", type=A_FILE, help="A table with each column's text, type, scale and bounds."
+)
+with_sheet = click.option(
+    "--sheet", metavar="NAME", help="The worksheet, if several have the outcome's column."
+)
 
 
 def _setting(name: str, help_text: str, **details: Any) -> Callable[[Command], Command]:

@@ -55,7 +55,7 @@ def replay(
     """
     from hunchwork.analysis import verification
     from hunchwork.analysis.replaying import AS_RECORDED, Replay, WhatIf, stop_at
-    from hunchwork.analysis.sources import open_history
+    from hunchwork.log_readers import open_history
 
     stop, what_if = stop_at(position, time), WhatIf(participants, sources, agents, model)
     verify = verify or latest is not None
@@ -80,7 +80,7 @@ def _json(document: object) -> bytes:
 
 def _text(checks: Sequence["Check"]) -> str:
     """Each that differs, and the unverifiable ones by their reason."""
-    from hunchwork_shared.tables.words import tidy
+    from hunchwork_shared.text import tidy
 
     found = Counter(each.finding for each in checks)
     lines = [

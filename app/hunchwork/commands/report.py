@@ -26,7 +26,7 @@ def report(output: Path | None, language: str | None, location: Location) -> Non
     SOURCE is a data folder or an exported log. The study may be running.
     The file is meant to be shared: it holds nothing about one person.
     """
-    from hunchwork.analysis.sources import open_history
+    from hunchwork.log_readers import open_history
     from hunchwork.reporting.document import report_of
     from hunchwork_gateway.language import LANGUAGES
     from hunchwork_shared.exports.files import creating

@@ -6,26 +6,21 @@ from typing import Any, get_args
 
 import click
 
-from hunchwork.commands.options import A_FILE
+from hunchwork.commands.options import A_FILE, NumberRange, with_codebook, with_sheet
+from hunchwork.commands.printing import echo_text
 from hunchwork.commands.progress import showing_progress
 from hunchwork.simulation import plan as plans
 from hunchwork.simulation.plan import Habits, Lie, PanelPlan, Plan, SurveyPlan
 from hunchwork_shared.errors import Invalid
 
-
-class _Size(click.FloatRange):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        size: float = super().convert(value, param, ctx)
-        return size if size >= 0 else self.fail(f"{value} is not a number.", param, ctx)
-
-
-_COUNT, _SHARE, _DEVIATIONS = click.IntRange(1, 100_000), _Size(0, 1), _Size(0, 100)
+_COUNT, _SHARE, _DEVIATIONS = click.IntRange(1, 100_000), NumberRange(0, 1), NumberRange(0, 100)
 
 
 @click.command()
 @click.argument("file", type=A_FILE)
 @click.option("--outcome", required=True, metavar="COLUMN", help="The column to predict.")
-@click.option("--codebook", type=A_FILE, help="A table with each column's text, type, scale and bounds.")
+@with_codebook
+@with_sheet
 @click.option("--kind", type=click.Choice(["survey", "panel"]), default="survey", show_default=True)
 @click.option(
     "--people",
@@ -81,6 +76,7 @@ def simulate(
     file: Path,
     outcome: str,
     codebook: Path | None,
+    sheet: str | None,
     kind: str,
     plot: Path | None,
     as_json: bool,
@@ -103,7 +99,7 @@ def simulate(
     from hunchwork_shared.codec import encode
     from hunchwork_shared.tables.wide import read_wide
 
-    table = read_wide(file, outcome, codebook)
+    table = read_wide(file, outcome, codebook, sheet=sheet)
     for note in table.notes:
         click.echo(note, err=True)
     if table.set_aside:
@@ -119,7 +115,7 @@ def simulate(
             if isinstance(plan, SurveyPlan)
             else simulate_panel(truth, plan, show)
         )
-    click.echo(encode(report).decode() if as_json else summarise(report))
+    echo_text(encode(report) if as_json else summarise(report))
     if plot:
         try:
             plot.write_text(svg_chart(report.looks, kind), encoding="utf-8")
@@ -131,8 +127,8 @@ def _plan(kind: str, chosen: dict[str, Any]) -> SurveyPlan | PanelPlan:
     """An option that would have no effect is refused, so that nobody believes it was simulated."""
     plan = SurveyPlan() if kind == "survey" else PanelPlan()
     habits = {field.name: chosen.pop(field.name) for field in fields(Habits) if field.name in chosen}
-    for name in sorted(chosen.keys() - {field.name for field in fields(plan)}):
-        raise Invalid(f"--{name} does not apply to a {kind}.")
+    if idle := chosen.keys() - {field.name for field in fields(plan)}:
+        raise Invalid(f"--{min(idle)} does not apply to a {kind}.")
     if "lie" in habits and "liars" not in habits:
         raise Invalid("--lie needs --liars, the share of people who lie.")
     if "push" in habits and habits.get("lie") != "targets":

@@ -5,7 +5,6 @@ import csv
 import random
 import tomllib
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -26,11 +25,14 @@ PEOPLE_PER_PROPOSAL = 3
 RETURNS_AFTER = 60
 
 
-def _questions() -> list[dict[str, Any]]:
-    questions: list[dict[str, Any]] = tomllib.loads((FOLDER / "questions.toml").read_text("utf-8"))[
-        "questions"
-    ]
-    return questions
+def demo_questions() -> tuple[Question, ...]:
+    """Each has the id of its column in `demo_rows`."""
+    listed = tomllib.loads((FOLDER / "questions.toml").read_text("utf-8"))["questions"]
+    return msgspec.convert(listed, tuple[Question, ...])
+
+
+def demo_rows() -> list[dict[str, str]]:
+    return list(csv.DictReader((FOLDER / "nhefs.csv").read_text("utf-8").splitlines()))
 
 
 def demo_study() -> StudyFile:
@@ -43,7 +45,7 @@ def demo_study() -> StudyFile:
         ),
         consent="This is a demo, so feel free to make up your answers. They stay on this server.",
         moderation="auto",
-        questions=msgspec.convert(_questions()[:SEED_QUESTIONS], tuple[Question, ...]),
+        questions=demo_questions()[:SEED_QUESTIONS],
     )
 
 
@@ -56,10 +58,12 @@ class SimulatedParticipant:
         fields = {name: float(self._row[name]) for name in ("height_cm", "weight_kg")}
         await self._call("PUT", "me/outcome", {"fields": fields})
 
-    async def propose(self, question: dict[str, Any]) -> bool:
+    async def propose(self, question: Question) -> bool:
         """False if they have no answer of their own to give."""
-        if answer := self._row[question["id"]]:
-            await self._call("POST", "me/proposals", {**question, "answer": float(answer)})
+        if answer := self._row[question.id]:
+            await self._call(
+                "POST", "me/proposals", {**msgspec.to_builtins(question), "answer": float(answer)}
+            )
         return bool(answer)
 
     async def answer_all(self, column_by_text: dict[str, str]) -> None:
@@ -72,12 +76,12 @@ class SimulatedParticipant:
 
 
 async def simulate_crowd(url: str, study: Study) -> None:
-    rows = list(csv.DictReader((FOLDER / "nhefs.csv").read_text("utf-8").splitlines()))
-    column_by_text = {question["text"]: question["id"] for question in _questions()}
+    rows, questions = demo_rows(), demo_questions()
+    column_by_text = {question.text: question.id for question in questions}
     # A demo that was kept goes on from where it stopped, so that nobody is replayed twice.
     del rows[: sum(each.simulated for each in study.participants.values())]
     proposed = {column.question.text for column in study.columns.values()}
-    hunches = [each for each in _questions()[SEED_QUESTIONS:] if each["text"] not in proposed]
+    hunches = [each for each in questions[SEED_QUESTIONS:] if each.text not in proposed]
     random.Random(0).shuffle(hunches)
     crowd: list[SimulatedParticipant] = []
     async with connect(url, study.id) as http:

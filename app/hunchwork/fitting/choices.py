@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator, is_regressor
 from hunchwork_modeler.engine.table import Table
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.model_settings import ModelName, ModelSettings
-from hunchwork_shared.tables.words import key, some_of
+from hunchwork_shared.tables.words import key
+from hunchwork_shared.text import some_of
 
 
 def chosen_model(text: str, seed: int) -> tuple[ModelName, BaseEstimator | None]:

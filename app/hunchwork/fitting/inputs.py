@@ -9,7 +9,7 @@ from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.tables.long import LongTable
 from hunchwork_shared.tables.wide import WideTable
-from hunchwork_shared.tables.words import some_of
+from hunchwork_shared.text import some_of
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from hunchwork_modeler.engine.notes import counted
 from hunchwork_shared.numbers import figure, percent
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Effect, Prediction, QuestionResult, Result
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 WIDTH = 100
 LISTED = 10

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from hunchwork.analysis.sources import open_stored
+from hunchwork.log_readers import open_stored
 from hunchwork.settings import Storage
 from hunchwork.storage import open_log, open_sealer
 from hunchwork_shared import events
@@ -20,15 +20,15 @@ from hunchwork_shared.authors import Author, now_ms
 from hunchwork_shared.codec import decode, encode
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid, Unavailable
 from hunchwork_shared.events import DEPLOYMENT, OWNER, Event
-from hunchwork_shared.exports.faults import fault_of
-from hunchwork_shared.exports.history import RESTORE_MARKS, History, NoSuchStudy, find_history
-from hunchwork_shared.exports.sources import FileSource
 from hunchwork_shared.fold import Studies
+from hunchwork_shared.history import RESTORE_MARKS, History, NoSuchStudy, find_history
+from hunchwork_shared.history.faults import fault_of
+from hunchwork_shared.history.readers import FileReader
 from hunchwork_shared.logs import Log, partition_of
 from hunchwork_shared.replica import RECORDS_PER_APPEND
 from hunchwork_shared.rules import StudyId
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 LISTED_LINES = 10
 APPEND_TIMEOUT_S = 60
@@ -56,10 +56,10 @@ def is_log(path: Path) -> bool:
 
 def read_backup(path: Path, study_id: str | None) -> Backup:
     """Check all of it before the destination is so much as opened."""
-    source = FileSource(path)
-    if listed := list(islice(_faults(source), LISTED_LINES)):
+    reader = FileReader(path)
+    if listed := list(islice(_faults(reader), LISTED_LINES)):
         raise Invalid("\n  ".join([f"{path} is not a sound log. Nothing was imported.", *listed]))
-    history, studies, refused = find_history(source, study_id), Studies(), {}
+    history, studies, refused = find_history(reader, study_id), Studies(), {}
     for line, event in history.events():
         if type(event) not in RESTORE_MARKS and not studies.fold(event, line):
             try:
@@ -69,9 +69,9 @@ def read_backup(path: Path, study_id: str | None) -> Backup:
     return Backup(history, studies.get(history.study_id), refused)
 
 
-def _faults(source: FileSource) -> Iterator[str]:
+def _faults(reader: FileReader) -> Iterator[str]:
     known = {DEPLOYMENT}
-    for line, record in chain.from_iterable(source.read(None)):
+    for line, record in chain.from_iterable(reader.read(None)):
         event = decode(record)
         if not isinstance(event, Event):
             if fault := fault_of(record):
@@ -108,9 +108,9 @@ def warnings_about(backup: Backup, storage: Storage) -> Iterator[str]:
 async def restore(backup: History, storage: Storage) -> int:
     """Add what the destination lacks, and say how many events that was."""
     async with open_log(storage) as log:
-        with open_stored(storage) as source:
+        with open_stored(storage) as reader:
             try:
-                there = find_history(source, backup.study_id)
+                there = find_history(reader, backup.study_id)
             except NoSuchStudy:
                 return await _append(log, backup.study_id, _portable(backup), is_new=True)
             erased = there.erased | backup.erased

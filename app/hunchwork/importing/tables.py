@@ -16,7 +16,8 @@ from hunchwork_shared.fold.members import require_open
 from hunchwork_shared.study import Study
 from hunchwork_shared.study_file import MAX_QUESTIONS
 from hunchwork_shared.tables.wide import WideTable, read_wide
-from hunchwork_shared.tables.words import key, some_of
+from hunchwork_shared.tables.words import key
+from hunchwork_shared.text import some_of
 
 
 class TableFile(NamedTuple):

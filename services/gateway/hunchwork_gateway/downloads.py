@@ -14,9 +14,9 @@ from starlette.types import Receive, Scope, Send
 from hunchwork_gateway.ownership import Ownership
 from hunchwork_gateway.scratch import scratch_folder
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.exports.history import find_history
-from hunchwork_shared.exports.sources import FileSource, records_up_to
 from hunchwork_shared.exports.writing import Export, write_export
+from hunchwork_shared.history import find_history
+from hunchwork_shared.history.readers import FileReader, records_up_to
 from hunchwork_shared.logs import Log, partition_of
 from hunchwork_shared.runners.jobs import JobProcess
 from hunchwork_shared.validation import explain
@@ -68,7 +68,7 @@ async def _copy_log(log: Log, study_id: str, path: Path) -> None:
 
 def _pack(log: Path, study_id: str, export: Export) -> Path:
     path = log.with_name(export.file_name(study_id))
-    files = write_export(find_history(FileSource(log), study_id), export, path).files
+    files = write_export(find_history(FileReader(log), study_id), export, path).files
     log.unlink()
     if export.backup:
         return path

@@ -1,1 +1,1 @@
-"""Reading one study back from a log, and writing it out. The gateway and the command line share this."""
+"""A study written out: its log, a backup or a table. The gateway and the command line share this."""

@@ -17,7 +17,8 @@ from hunchwork_shared.matrix import current_matrix, is_excluded
 from hunchwork_shared.panel import Row
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Participant, Study
-from hunchwork_shared.tables.words import key, tidy
+from hunchwork_shared.tables.words import key
+from hunchwork_shared.text import tidy
 
 # The participant of a long table's row that holds a panel's agreed label.
 PANEL = "panel"
@@ -68,7 +69,8 @@ class Dataset:
             matrix[self._places, self.cells.columns] = self.cells.values
             return matrix
         answers = defaultdict(list)
-        for place, column, value in zip(self._places, self.cells.columns, self.cells.values, strict=True):
+        cells = (self._places.tolist(), self.cells.columns.tolist(), self.cells.values.tolist())
+        for place, column, value in zip(*cells, strict=True):
             if not math.isnan(value):
                 answers[place, column].append(value)
         for (place, column), values in answers.items():

@@ -11,7 +11,7 @@ import numpy as np
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.exports.sheet import Numbers, Sheet, Texts, level_names
 from hunchwork_shared.questions import LARGEST_NUMBER
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 if TYPE_CHECKING:
     import pandas as pd

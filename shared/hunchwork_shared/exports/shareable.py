@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from hunchwork_shared import events
 from hunchwork_shared.events import MODERATOR, Event, Reason
 from hunchwork_shared.examples import Example
-from hunchwork_shared.exports.history import History
+from hunchwork_shared.history import History
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study import Study
 

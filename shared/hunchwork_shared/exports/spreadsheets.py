@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.exports.sheet import Sheet
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 XLSX_ROWS = 1_048_576
 # Also after a semicolon, where a spreadsheet in much of Europe starts a new cell.

@@ -12,13 +12,13 @@ from hunchwork_shared.exports import frames
 from hunchwork_shared.exports.codebook import codebook
 from hunchwork_shared.exports.dataset import Dataset
 from hunchwork_shared.exports.files import creating
-from hunchwork_shared.exports.history import RESTORE_MARKS, History
 from hunchwork_shared.exports.shareable import shareable_log
 from hunchwork_shared.exports.sheet import SKIPPED, Sheet
 from hunchwork_shared.exports.spreadsheets import write_csv, write_xlsx
 from hunchwork_shared.fold import Studies
+from hunchwork_shared.history import RESTORE_MARKS, History
 from hunchwork_shared.study import Study
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 LOG = "jsonl"
 

@@ -11,6 +11,7 @@ import numpy as np
 from hunchwork_shared.numbers import DecimalMark, read_number
 from hunchwork_shared.tables import words
 from hunchwork_shared.tables.grid import Column, Floats, Indices
+from hunchwork_shared.text import tidy
 
 _SIMPLE = {mark: re.compile(rf"-?\d{{1,20}}(?:[{mark}]\d*)?").fullmatch for mark in ".,"}
 _WITH_UNIT = re.compile(
@@ -60,7 +61,7 @@ def sort_cells(column: Column, mark: DecimalMark, declared_unit: str | None) -> 
             numbers[at] = number
             continue
         keys[at] = words.key(texts[at])
-        if measure := _measure(words.tidy(texts[at]), mark):
+        if measure := _measure(tidy(texts[at]), mark):
             measured[at] = measure
     unit = _common_unit(measured, counts, int(counts[~np.isnan(numbers)].sum()), declared_unit)
     if unit == "%":

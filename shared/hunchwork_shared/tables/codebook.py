@@ -11,6 +11,7 @@ from hunchwork_shared.numbers import parse_number
 from hunchwork_shared.questions import Question, QuestionType, check_bounds
 from hunchwork_shared.tables import words
 from hunchwork_shared.tables.grid import naming, read_grid
+from hunchwork_shared.text import tidy
 
 _NAME_COLUMNS = ("column", "name", "variable", "id", "question")
 _FIELDS = {
@@ -103,12 +104,12 @@ def _entry(fields: dict[str, str]) -> Entry:
     if core not in (*words.YES_NO, "0", "1", "x"):
         raise Invalid(f"`core` is yes or no, not {fields['core']!r}.")
     return Entry(
-        name=words.tidy(fields["name"]),
-        text=words.tidy(fields.get("text", "")),
+        name=tidy(fields["name"]),
+        text=tidy(fields.get("text", "")),
         type=kind,
         min=low,
         max=high,
-        unit=words.tidy(fields.get("unit", "")) or None,
+        unit=tidy(fields.get("unit", "")) or None,
         options=options,
         codes=codes,
         core=core in ("1", "x") or bool(words.YES_NO.get(core)),
@@ -147,7 +148,7 @@ def _scale(scale: str | None, low: float | None, high: float | None) -> tuple[in
 
 def _options(text: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
     separator = next((each for each in "|\n;" if each in text.strip()), ",")
-    options = tuple(filter(None, map(words.tidy, text.split(separator))))
+    options = tuple(filter(None, map(tidy, text.split(separator))))
     coded = [match for option in options if (match := _CODED_OPTION.fullmatch(option))]
     if len(coded) < len(options):
         return options, ()

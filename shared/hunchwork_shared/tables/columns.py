@@ -25,6 +25,7 @@ from hunchwork_shared.tables.codebook import Entry, match_entries
 from hunchwork_shared.tables.decimal_marks import DecimalMarks
 from hunchwork_shared.tables.grid import Column, Floats, Grid
 from hunchwork_shared.tables.inference import infer_options, infer_scale, infer_type
+from hunchwork_shared.text import some_of, tidy
 
 
 class SetAside(msgspec.Struct, frozen=True, kw_only=True):
@@ -71,7 +72,7 @@ class ColumnReader:
         present = {words.key(name) for name in (outcome.name, *names)}
         wanted = [entry.name for entry in entries if entry.type != "ignore"]
         if absent := [name for name in wanted if words.key(name) not in present]:
-            self.notes.append(f"In the codebook but not in the table: {words.some_of(absent)}.")
+            self.notes.append(f"In the codebook but not in the table: {some_of(absent)}.")
 
     def read_outcome(self, bounds: tuple[float | None, float | None]) -> ReadColumn:
         column, entry = self._outcome
@@ -85,7 +86,7 @@ class ColumnReader:
             if written.total() > cells.number_count():
                 raise Invalid(
                     f"The outcome {column.name!r} must be a number, or yes and no, "
-                    f"but it holds {words.some_of([*written], 4)}."
+                    f"but it holds {some_of([*written], 4)}."
                 )
             kind = "number"
         if kind == "likert" and not entry.codes:
@@ -98,7 +99,7 @@ class ColumnReader:
             cells = self._sort(column, declared)
             if entry := declared if declared.known else self._completed(cells, declared):
                 read.append(self._read(cells, entry, len(read)))
-        self.notes += [remark.format(words.some_of(names)) for remark, names in self._remarks.items()]
+        self.notes += [remark.format(some_of(names)) for remark, names in self._remarks.items()]
         self.set_aside.sort(key=lambda cell: cell.row)
         return read
 
@@ -184,7 +185,7 @@ class ColumnReader:
                     line=int(self._lines[row]),
                     column=index,
                     name=column.name,
-                    value=words.tidy(cells.texts[at])[:100],
+                    value=tidy(cells.texts[at])[:100],
                     number=None if math.isnan(number) else number,
                     reason=reasons[at],
                 )

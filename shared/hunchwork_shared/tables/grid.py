@@ -18,7 +18,8 @@ from hunchwork_shared.tables import limits
 from hunchwork_shared.tables.files import Row
 from hunchwork_shared.tables.header import Header, find_header
 from hunchwork_shared.tables.margins import is_footer, is_subheading
-from hunchwork_shared.tables.words import key, tidy
+from hunchwork_shared.tables.words import key
+from hunchwork_shared.text import tidy
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

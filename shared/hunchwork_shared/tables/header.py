@@ -8,7 +8,8 @@ from pathlib import Path
 
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.tables.files import Row, Sheet, open_sheets
-from hunchwork_shared.tables.words import key, some_of, tidy
+from hunchwork_shared.tables.words import key
+from hunchwork_shared.text import some_of, tidy
 
 _ROWS_SEARCHED = 50
 

@@ -10,6 +10,7 @@ import numpy as np
 from hunchwork_shared.questions import MAX_OPTIONS, QuestionType
 from hunchwork_shared.tables import words
 from hunchwork_shared.tables.cells import Cells
+from hunchwork_shared.text import tidy
 
 # Why a column is not a question, worded to follow "Left out".
 NotAQuestion = Literal["as identifiers", "as dates", "as free text", "as empty", "as all alike"]
@@ -90,7 +91,7 @@ def infer_options(cells: Cells) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
     for at in np.argsort(-cells.counts, kind="stable").tolist():
         if not words.is_void(key := cells.option_key(at)):
-            spellings.setdefault(key, words.tidy(cells.texts[at])[:_LONGEST_OPTION])
+            spellings.setdefault(key, tidy(cells.texts[at])[:_LONGEST_OPTION])
     return tuple(spellings[key] for key in sorted(spellings))
 
 

@@ -12,6 +12,7 @@ from hunchwork_shared.tables import limits, words
 from hunchwork_shared.tables.codebook import read_codebook
 from hunchwork_shared.tables.columns import ColumnReader, ReadColumn, SetAside
 from hunchwork_shared.tables.grid import Column, Floats, Grid, Indices, naming, read_grid
+from hunchwork_shared.text import some_of, tidy
 
 _REQUIRED = ("participant", "example", "question", "value")
 
@@ -100,7 +101,7 @@ def _column(grid: Grid, name: str) -> Column:
         return Column.of(name, np.empty(0, np.intp), [])
     raise Invalid(
         f"No column is named {name!r}. A long table needs {', '.join(_REQUIRED)}, "
-        f"and this one has {words.some_of([column.name for column in grid.columns])}."
+        f"and this one has {some_of([column.name for column in grid.columns])}."
     )
 
 
@@ -112,7 +113,7 @@ def _names(grid: Grid, heading: str) -> tuple[list[str], Indices]:
     names: list[str] = []
     indices, respelled = [], []
     for text in texts:
-        key, name = words.key(text), words.tidy(text)
+        key, name = words.key(text), tidy(text)
         if not key or (heading == "source" and key in words.BLANK):
             indices.append(-1)
             continue
@@ -122,7 +123,7 @@ def _names(grid: Grid, heading: str) -> tuple[list[str], Indices]:
         elif name != names[indices[-1]]:
             respelled.append(name)
     if respelled:
-        grid.notes.append(f"Taken as other spellings of an earlier {heading}: {words.some_of(respelled)}.")
+        grid.notes.append(f"Taken as other spellings of an earlier {heading}: {some_of(respelled)}.")
     index = np.full(len(grid.lines), -1)
     index[column.rows] = np.array(indices, np.intp)[which]
     return names, index
@@ -169,5 +170,5 @@ def _outcome_among(columns: list[Column], wanted: Sequence[str]) -> Column:
             return by_key[words.key(name)]
     raise Invalid(
         f"No row has {' or '.join(map(repr, wanted))} as its question, so there are no label votes. "
-        f"The questions are {words.some_of([column.name for column in columns]) or 'blank'}."
+        f"The questions are {some_of([column.name for column in columns]) or 'blank'}."
     )

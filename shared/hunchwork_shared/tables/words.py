@@ -4,13 +4,7 @@ import re
 import unicodedata
 
 from hunchwork_shared.questions import plain
-
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
-
-
-def tidy(text: str) -> str:
-    """Text as it is shown: on one line, without control characters."""
-    return " ".join(unicodedata.normalize("NFC", _TERMINAL_CODES.sub("", text)).split())
+from hunchwork_shared.text import tidy
 
 
 def key(text: str) -> str:
@@ -62,9 +56,3 @@ STANCES = _stances()
 
 def likert_level(stance: int, scale: int) -> int:
     return stance + 4 if scale == 7 else (1, 2, 2, 3, 4, 4, 5)[stance + 3]
-
-
-def some_of(names: list[str], most: int = 8) -> str:
-    """A list for a message, cut short where it is long."""
-    shown = ", ".join(repr(name[:60]) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

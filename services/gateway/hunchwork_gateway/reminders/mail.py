@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_shared.errors import Invalid, Unavailable
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 
 TIMEOUT_S = 30
 _PORTS = {"smtp": 587, "smtps": 465}

@@ -15,7 +15,7 @@ BATCH_BYTES = 2**18
 Records = Sequence[tuple[int, bytes]]
 
 
-class Source(ABC):
+class LogReader(ABC):
     name: str
 
     @abstractmethod
@@ -30,7 +30,7 @@ class Source(ABC):
                 yield from sorted({each for mark in present for each in records if mark in each[1]})
 
 
-class FileSource(Source):
+class FileReader(LogReader):
     """JSON Lines. A record's position is its line."""
 
     def __init__(self, path: Path) -> None:

@@ -4,7 +4,7 @@ import msgspec
 
 from hunchwork_shared.codec import NewerFormat, decode
 from hunchwork_shared.events import FORMAT, AnyEvent
-from hunchwork_shared.tables.words import tidy
+from hunchwork_shared.text import tidy
 from hunchwork_shared.validation import explain
 
 

@@ -1,6 +1,6 @@
-"""One study's events, as a source holds them, but for those of anyone who has been erased.
+"""One study's events, as a log holds them, but for those of anyone who has been erased.
 
-An erasure reaches back over all that came before it, so the source is skimmed for erasures first.
+An erasure reaches back over all that came before it, so the log is skimmed for erasures first.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -19,9 +19,9 @@ from hunchwork_shared.events import (
     StudyDefined,
     StudyDeleted,
 )
-from hunchwork_shared.exports.faults import fault_of
-from hunchwork_shared.exports.sources import Source
 from hunchwork_shared.fold import Studies
+from hunchwork_shared.history.faults import fault_of
+from hunchwork_shared.history.readers import LogReader
 from hunchwork_shared.study import Study
 
 # What the import of a backup leaves in one log, and no export takes to another.
@@ -30,7 +30,7 @@ _ADDRESSED = (events.TaskAssigned, events.ReminderClaimed)
 
 
 class NoSuchStudy(NotFound):
-    """The source does not hold it, and never did."""
+    """The log does not hold it, and never did."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,11 @@ THE_END = Stop()
 
 @dataclass
 class History:
-    source: Source
+    reader: LogReader
     study_id: str
     # The position of each erasure, by participant.
     erased: dict[str, int] = field(default_factory=dict)
-    # Every study that the source defines. A record that names another is damaged, or its definition is.
+    # Every study that the log defines. A record that names another is damaged, or its definition is.
     defined: Collection[str] = ()
     # The positions of the records that the latest reading found to be no events of any study.
     undecodable: list[int] = field(default_factory=list)
@@ -62,7 +62,7 @@ class History:
         """Whether they count or not, each with its position."""
         study_id, erased, self.undecodable = self.study_id, self.erased, []
         stops, own, stray = stop != THE_END, 0, None
-        for records in self.source.read(study_id):
+        for records in self.reader.read(study_id):
             for position, record in records:
                 event = decode(record)
                 if event is None or type(event) is NewerFormat:
@@ -78,7 +78,7 @@ class History:
                     yield position, event
         if stray and own == 1:
             raise Invalid(
-                f"{self.source.name} is damaged. It defines the study {study_id[:40]!r} and holds nothing "
+                f"{self.reader.name} is damaged. It defines the study {study_id[:40]!r} and holds nothing "
                 f"more of it, but holds events of {stray.study[:40]!r}, which it never defines."
             )
 
@@ -96,7 +96,7 @@ class History:
 
     def skim(self, mark: bytes) -> Iterator[tuple[int, Event]]:
         """The study's events whose records hold the mark."""
-        for position, record in self.source.skim(self.study_id, mark):
+        for position, record in self.reader.skim(self.study_id, mark):
             if isinstance(event := decode(record), Event) and event.study == self.study_id:
                 yield position, event
 
@@ -121,31 +121,31 @@ def _concerns(event: Event, people: Collection[str]) -> bool:
     return event.actor in people or (isinstance(event, _ADDRESSED) and event.participant in people)
 
 
-def find_history(source: Source, study_id: str | None = None) -> History:
-    """Without an id, the source must hold just one study."""
+def find_history(reader: LogReader, study_id: str | None = None) -> History:
+    """Without an id, the log must hold just one study."""
     studies = Studies()
     histories: dict[str, History] = {}
-    for position, record in source.skim(study_id, b"study_de", b"participant_erased"):
+    for position, record in reader.skim(study_id, b"study_de", b"participant_erased"):
         match event := decode(record):
             case ParticipantErased() if event.study in histories and not events.is_role(event.participant):
                 histories[event.study].erased.setdefault(event.participant, position)
             case StudyDefined() | StudyDeleted() | NewerFormat():
                 studies.fold_record(record, position)
-                histories.setdefault(event.study, History(source, event.study))
+                histories.setdefault(event.study, History(reader, event.study))
     held = [*studies.running, *studies.halted]
     if study_id is None:
         if len(held) > 1:
-            raise Invalid(f"{source.name} holds several studies. Name one of: {', '.join(held)}.")
+            raise Invalid(f"{reader.name} holds several studies. Name one of: {', '.join(held)}.")
         study_id = next(iter([*held, *studies.deleted]), None)
     if study_id is None:
-        raise NoSuchStudy(f"{source.name} holds no study.{_first_fault(source)}")
+        raise NoSuchStudy(f"{reader.name} holds no study.{_first_fault(reader)}")
     if study_id not in (*held, *studies.deleted):
-        raise NoSuchStudy(f"{source.name} holds no study '{study_id}'.")
+        raise NoSuchStudy(f"{reader.name} holds no study '{study_id}'.")
     history = histories[studies.get(study_id).id]
     history.defined = {DEPLOYMENT, *held, *studies.deleted}
     return history
 
 
-def _first_fault(source: Source) -> str:
-    position, record = next(chain.from_iterable(source.read(None)), (0, b""))
+def _first_fault(reader: LogReader) -> str:
+    position, record = next(chain.from_iterable(reader.read(None)), (0, b""))
     return f" At position {position}, {fault}" if (fault := fault_of(record)) else ""
