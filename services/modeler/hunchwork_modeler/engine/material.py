@@ -1,7 +1,7 @@
 """A table made ready for modelling. No label's value has shaped its cells."""
 
-from dataclasses import dataclass
-from functools import partial
+import math
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -18,14 +18,22 @@ from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.questions import LARGEST_NUMBER
 
 FEWEST_ANSWERS = 4
+BYTES_OF_TRIALS = 40_000_000
 
 
-@dataclass(frozen=True)
 class Panel:
     """Who gave each answer, where a cell can hold several."""
 
-    opinions: Opinions
-    agreement: Agreement
+    def __init__(self, opinions: Opinions, labelled: Mask) -> None:
+        self.opinions, self.agreement = opinions, Agreement(opinions, labelled)
+        # Each fold tries mostly the same weights as the others.
+        bytes_each = 8 * (len(opinions.cell) + 2 * math.prod(opinions.shape) + 1)
+        self._combined = lru_cache(BYTES_OF_TRIALS // bytes_each)(
+            lambda key: opinions.combine(np.frombuffer(key))
+        )
+
+    def cells(self, answer_weights: Floats) -> Cells:
+        return self._combined(answer_weights.tobytes())
 
 
 class Material:
@@ -45,10 +53,9 @@ class Material:
         if isinstance(table.cells, Answers):
             given = table.cells.value
             allowed = possible(table.questions, table.cells.question, given)
-            opinions = Opinions(table.cells, allowed, len(known), self.categorical)
-            agreement = Agreement(opinions, known)
-            self.panel = Panel(opinions, agreement)
-            self.cells = opinions.combine(agreement.of_answers(agreement.weight))
+            self.panel = Panel(Opinions(table.cells, allowed, len(known), self.categorical), known)
+            agreement = self.panel.agreement
+            self.cells = self.panel.cells(agreement.of_answers(agreement.weight))
         else:
             given = np.asarray(table.cells, dtype=float).reshape(len(known), len(self.ids))
             allowed = possible(table.questions, np.arange(len(self.ids)), given)

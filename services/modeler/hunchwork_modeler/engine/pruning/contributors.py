@@ -32,7 +32,7 @@ class Contributors:
     """The weight of every answer, as the labels of one set of rows revise it."""
 
     def __init__(self, panel: Panel, rows: Indices, audit: Audit, audit_of: Callable[[Cells], Audit]) -> None:
-        self._opinions, self._agreement = panel.opinions, panel.agreement
+        self._opinions, self._agreement, self._cells = panel.opinions, panel.agreement, panel.cells
         self._labelled: Mask = np.isin(self._opinions.example, rows)
         self._audit_of, self.audit = audit_of, audit
         self._weight = self._agreement.weight.copy()
@@ -133,7 +133,7 @@ class Contributors:
         return list(map(int, busiest[touched[busiest] >= FEWEST_EXAMPLES_TOUCHED]))
 
     def _try(self, answer_weights: Floats) -> Audit:
-        return self._audit_of(self._opinions.combine(answer_weights))
+        return self._audit_of(self._cells(answer_weights))
 
     def _remove(self, answers: Mask) -> None:
         self._kept &= ~answers

@@ -63,7 +63,7 @@ def prune(material: Material, rows: Indices, allowed: Mask) -> Survivors:
         return Survivors(rows, columns, material.cells, pruned)
     pruned += contributors.prune_sources(partial(_audit, material, audited, columns, audit.penalty))
     weights = contributors.answer_weights
-    return Survivors(rows, columns, material.panel.opinions.combine(weights), pruned, weights)
+    return Survivors(rows, columns, material.panel.cells(weights), pruned, weights)
 
 
 def _audit(material: Material, rows: Indices, columns: Indices, penalty: float | None, cells: Cells) -> Audit:
