@@ -9,14 +9,19 @@ from urllib.parse import parse_qs, quote, urlsplit
 import httpx
 import msgspec
 
-from hunchwork_gateway.api.owner.access import Invitations
-from hunchwork_gateway.api.owner.moderation import Waiting
-from hunchwork_gateway.api.participant import AfterAnswer, Fate, Me, Next
-from hunchwork_gateway.api.public import Overview
-from hunchwork_gateway.api.wire import Problem
-from hunchwork_gateway.panel_table import TableRow
-from hunchwork_gateway.participation import Membership
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import (
+    AfterAnswer,
+    Fate,
+    Invitations,
+    Me,
+    Membership,
+    Next,
+    Overview,
+    Problem,
+    TableRow,
+    Task,
+    Waiting,
+)
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.questions import QuestionType
 from hunchwork_shared.results import Result

@@ -28,6 +28,8 @@ ANYONE = "anyone"
 Origin = Literal["study_file", "browser", "import", "crowd"]
 Via = Literal["web", "api", "chat", "telegram", "import"]
 StudyStatus = Literal["open", "paused", "closed"]
+# Of a proposal.
+Status = Literal["pending", "held", "accepted", "rejected"]
 Channel = Literal["email", "telegram", "chat", "recruitment"]
 TaskKind = Literal["vote", "propose_question", "propose_example", "answer"]
 Retirement = Literal["unanswerable", "no_agreement", "removed"]

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import digest
+from hunchwork_shared.events import Status
 from hunchwork_shared.results import Result
-from hunchwork_shared.study import Status
 
 BUCKETS = 5
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from hunchwork_shared import events
 from hunchwork_shared.errors import NotFound
-from hunchwork_shared.events import ExampleProposed, Origin, OutcomeReported, QuestionProposed, Reason
+from hunchwork_shared.events import ExampleProposed, Origin, OutcomeReported, QuestionProposed, Reason, Status
 from hunchwork_shared.ledger import NO_ENTRY, Ledger
 from hunchwork_shared.panel import Panel
 from hunchwork_shared.questions import Question
@@ -14,8 +14,6 @@ from hunchwork_shared.release import Release
 from hunchwork_shared.results import Verdict
 from hunchwork_shared.roster import Roster
 from hunchwork_shared.rules import Rules
-
-Status = Literal["pending", "held", "accepted", "rejected"]
 
 
 class Refusal(NamedTuple):

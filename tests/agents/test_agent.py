@@ -10,7 +10,7 @@ from hunchwork import Client, RequestError
 from hunchwork.agents.endpoint import Endpoint, OutOfCalls
 from hunchwork.agents.prompts import INSTRUCTIONS, ValueReply, read_reply
 from hunchwork.cli import main
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import Task
 from hunchwork_modeler.inputs import Views
 from hunchwork_shared.errors import Unavailable
 from tests.agents.model_server import completion, scripted_server

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -55,3 +58,8 @@ def test_a_link_that_leads_to_no_study_is_named_as_the_cause():
         pytest.raises(RequestError, match="Check the link"),
     ):
         client.join(consent=True)
+
+
+def test_the_client_loads_neither_the_web_framework_nor_numpy():
+    program = "import sys; from hunchwork import Client; print({'fastapi', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from hunchwork.agents.prompts import ValueReply, read_reply
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import Task
 from hunchwork_shared.questions import Question
 
 

@@ -18,7 +18,7 @@ from hunchwork.agents.prompts import (
     schema_for,
 )
 from hunchwork.client import Client, RequestError
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import Task
 from hunchwork_shared.errors import Invalid
 
 Done = Literal["done", "passed", "unusable", "too late"]

@@ -9,8 +9,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from hunchwork_gateway.api.public import Overview
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import Overview, Task
 from hunchwork_shared.events import TaskKind
 from hunchwork_shared.questions import Question, QuestionType
 

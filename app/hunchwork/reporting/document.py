@@ -8,10 +8,10 @@ from markupsafe import Markup
 from hunchwork.reporting.methods import Methods
 from hunchwork_gateway import language, pages
 from hunchwork_gateway.disclosure import disclosed
-from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.pages.dashboard.figures import Figures
 from hunchwork_gateway.pages.dashboard.findings import Findings
 from hunchwork_gateway.pages.rendering import page
+from hunchwork_gateway.replies import Progress
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.inputs import Views
 from hunchwork_modeler.publication import fit

@@ -16,7 +16,7 @@ from hunchwork.simulation.truth import Truth, size_within
 from hunchwork_gateway.ownership import Ownership
 from hunchwork_gateway.participation import in_panel
 from hunchwork_gateway.participation.panel import PanelParticipation
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.replies import Task
 from hunchwork_modeler.engine.arrays import Indices
 from hunchwork_moderation.service import MODERATION
 from hunchwork_scheduler.service import SCHEDULER

@@ -3,17 +3,16 @@
 import asyncio
 from collections.abc import Callable
 
-from msgspec import Struct
-
 from hunchwork_gateway.published import Published
 from hunchwork_gateway.rate_limits import HOUR_S, Allowance, Joins, RateLimits, Writes
+from hunchwork_gateway.replies import Progress
 from hunchwork_shared.authors import digest, new_token, now_ms
 from hunchwork_shared.errors import HunchworkError, Phrase
-from hunchwork_shared.events import OWNER, Channel, Ending
+from hunchwork_shared.events import OWNER, Channel
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.results import Result
 from hunchwork_shared.sealing import Sealer
-from hunchwork_shared.snapshots import Model, Routing, WorkLeft
+from hunchwork_shared.snapshots import Model, Routing
 from hunchwork_shared.stores import Store
 from hunchwork_shared.study import Study
 
@@ -24,13 +23,6 @@ class NotSignedIn(HunchworkError):
 
 class Forbidden(HunchworkError):
     """A good credential, but not for this."""
-
-
-class Progress(Struct):
-    """Why a panel finished, or else what it still needs."""
-
-    ending: Ending | None
-    work_left: WorkLeft | None
 
 
 class Gateway:

@@ -1,23 +1,10 @@
 """A panel's table, with every answer in each cell."""
 
-from msgspec import Struct
-
 from hunchwork_gateway.gateway import Forbidden, Gateway
+from hunchwork_gateway.replies import TableRow
 from hunchwork_shared.errors import NotFound
-from hunchwork_shared.events import Retirement
 from hunchwork_shared.snapshots import Counts
 from hunchwork_shared.study import Study
-
-
-class TableRow(Struct):
-    """`cells` holds the answers to each question in rising order, which says nothing of who gave them."""
-
-    example: str
-    description: str
-    target: bool
-    label: float | None
-    retired: Retirement | None
-    cells: dict[str, list[float]]
 
 
 def table_of(gateway: Gateway, study: Study) -> list[TableRow]:

@@ -14,13 +14,14 @@ from hunchwork_shared.events import (
     ProposalRejected,
     QuestionProposed,
     Round,
+    Status,
     TaskKind,
 )
 from hunchwork_shared.fold.answers import enter, require_outcome
 from hunchwork_shared.fold.members import require_taking_part
 from hunchwork_shared.fold.tasks import require_held
 from hunchwork_shared.panel import Row
-from hunchwork_shared.study import Column, Ruling, Status, Study
+from hunchwork_shared.study import Column, Ruling, Study
 
 
 def admits_question(study: Study, event: QuestionProposed) -> bool:

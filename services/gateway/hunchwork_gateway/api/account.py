@@ -6,9 +6,10 @@ from msgspec import Struct
 from hunchwork_gateway.api.participant import reader, writer
 from hunchwork_gateway.api.wire import STUDY, body, documented, reply
 from hunchwork_gateway.board import pseudonym
-from hunchwork_gateway.participation import Membership, Participation
+from hunchwork_gateway.participation import Participation
 from hunchwork_gateway.participation.feedback import Echo, Place, echo_of, place_of
 from hunchwork_gateway.participation.own_data import OwnData, own_data
+from hunchwork_gateway.replies import Membership
 from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.errors import Invalid
 

@@ -6,9 +6,7 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
-from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.participation import (
-    Membership,
     Participation,
     completion_code,
     in_panel,
@@ -17,13 +15,13 @@ from hunchwork_gateway.participation import (
     take_part,
 )
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
-from hunchwork_gateway.participation.survey import OwnPrediction, SurveyParticipation
-from hunchwork_gateway.participation.tasks import Task
+from hunchwork_gateway.participation.survey import SurveyParticipation
+from hunchwork_gateway.replies import AfterAnswer, Fate, Me, Membership, Next, Task
 from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, refuse_other_sites
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Label, Question
-from hunchwork_shared.study import Ruling, Status
+from hunchwork_shared.study import Ruling
 
 router = APIRouter(prefix=STUDY, tags=["participant"])
 busiest = APIRouter(prefix=STUDY, tags=["participant"], route_class=PlainRoute)
@@ -69,39 +67,6 @@ class Proposal(Question, frozen=True, kw_only=True):
 
 class ExampleProposal(Example, frozen=True, kw_only=True):
     task: str | None = None
-
-
-class Next(Struct):
-    task: Task | None
-    progress: Progress | None = None
-
-
-class AfterAnswer(Struct):
-    next: Task | None
-    prediction: OwnPrediction | None
-
-
-class Fate(Struct):
-    id: str
-    status: Status
-    reasons: list[str]
-
-    @classmethod
-    def of(cls, proposal_id: str, ruling: Ruling) -> "Fate":
-        return cls(proposal_id, ruling.status, [reason.text for reason in ruling.reasons])
-
-
-class Me(Struct):
-    participant: str
-    outcome: float | None
-    fields: dict[str, float] | None
-    readings: dict[str, float] | None
-    answers: dict[str, float | str]
-    skipped: list[str]
-    proposals: list[Fate]
-    prediction: OwnPrediction | None
-    owes_consent: bool
-    completion_code: str | None
 
 
 async def writer(request: Request, study: str) -> Participation:
@@ -182,7 +147,7 @@ async def propose(request: Request, study: str) -> Response:
     proposal = await body(request, Proposal)
     draft = Question(**{name: getattr(proposal, name) for name in Question.__struct_fields__})
     proposal_id = await me.propose(draft, proposal.answer, proposal.task)
-    return reply(Fate.of(proposal_id, me.ruling(proposal_id)))
+    return reply(_fate(proposal_id, me.ruling(proposal_id)))
 
 
 @router.post("/me/examples", openapi_extra=documented(Fate, ExampleProposal))
@@ -192,12 +157,12 @@ async def propose_example(request: Request, study: str) -> Response:
     proposal = await body(request, ExampleProposal)
     draft = Example(description=proposal.description, evidence=proposal.evidence, source=proposal.source)
     proposal_id = await me.propose_example(draft, proposal.task)
-    return reply(Fate.of(proposal_id, me.ruling(proposal_id)))
+    return reply(_fate(proposal_id, me.ruling(proposal_id)))
 
 
 @router.get("/me/proposals/{proposal}", openapi_extra=documented(Fate))
 async def proposal_fate(request: Request, study: str, proposal: str) -> Response:
-    return reply(Fate.of(proposal, (await reader(request, study)).ruling(proposal)))
+    return reply(_fate(proposal, (await reader(request, study)).ruling(proposal)))
 
 
 @router.get("/me", openapi_extra=documented(Me))
@@ -217,7 +182,7 @@ def _me(me: Participation) -> Me:
             name: _as_given(task, value) for name, (task, value) in replies.items() if value is not None
         },
         skipped=[name for name, (_, value) in replies.items() if value is None],
-        proposals=[Fate.of(item.id, ruling) for item, ruling in me.proposals()],
+        proposals=[_fate(item.id, ruling) for item, ruling in me.proposals()],
         prediction=me.prediction(),
         owes_consent=me.study.owes_consent(me.participant),
         completion_code=completion_code(me),
@@ -228,3 +193,7 @@ def _as_given(task: Task, value: float) -> float | str:
     if task.question and task.question.options:
         return task.question.options[int(value) - 1]
     return int(value) if value.is_integer() else value
+
+
+def _fate(proposal_id: str, ruling: Ruling) -> Fate:
+    return Fate(proposal_id, ruling.status, [reason.text for reason in ruling.reasons])

@@ -6,13 +6,9 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.api.wire import STUDY, bearer, documented, reply
 from hunchwork_gateway.board import Hunch, best_hunches
-from hunchwork_gateway.gateway import Progress
-from hunchwork_gateway.panel_table import TableRow, finished_table
+from hunchwork_gateway.panel_table import finished_table
+from hunchwork_gateway.replies import Overview, TableRow
 from hunchwork_gateway.web import gateway_of
-from hunchwork_shared.events import StudyStatus
-from hunchwork_shared.examples import Example
-from hunchwork_shared.outcomes import Outcome
-from hunchwork_shared.questions import Question
 from hunchwork_shared.results import Result
 from hunchwork_shared.snapshots import PublicFigures
 from hunchwork_shared.study import Study
@@ -23,22 +19,6 @@ router = APIRouter(tags=["public"])
 class Listing(Struct):
     id: str
     title: str
-
-
-class Overview(Struct):
-    id: str
-    kind: str
-    title: str
-    description: str
-    status: StudyStatus
-    consent: str
-    eligibility: list[str]
-    support_url: str | None
-    outcome: Outcome
-    questions: list[Question]
-    targets: list[Example]
-    needs_invitation: bool
-    progress: Progress | None
 
 
 @router.get("/api/v1/studies", openapi_extra=documented(list[Listing], signed_in=False))

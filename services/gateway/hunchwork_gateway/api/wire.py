@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from fastapi import FastAPI, Request, Response
 
+from hunchwork_gateway.replies import Problem
 from hunchwork_gateway.web import describe, read_body
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Invalid
@@ -17,15 +18,6 @@ T = TypeVar("T")
 _SCHEMA_REF = "#/components/schemas/{name}"
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _documented: list[Any] = []
-
-
-class Problem(msgspec.Struct):
-    """RFC 9457."""
-
-    type: str
-    title: str
-    status: int
-    detail: str
 
 
 async def body(request: Request, shape: type[T]) -> T:

@@ -13,7 +13,8 @@ from hunchwork_gateway.pages.proposing import proposal_page
 from hunchwork_gateway.pages.rendering import STUDY, redirect
 from hunchwork_gateway.participation import Participation, completion_code
 from hunchwork_gateway.participation.feedback import echo_of, place_of
-from hunchwork_gateway.participation.tasks import Task, parse_task
+from hunchwork_gateway.participation.tasks import parse_task
+from hunchwork_gateway.replies import Task
 from hunchwork_gateway.web import PlainRoute, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid, Unavailable
 

@@ -11,7 +11,8 @@ from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.member import detour, member_page, powers
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation, in_panel
-from hunchwork_gateway.participation.tasks import Task, Typed
+from hunchwork_gateway.participation.tasks import Typed
+from hunchwork_gateway.replies import Task
 from hunchwork_gateway.wording import level_names
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.examples import Example

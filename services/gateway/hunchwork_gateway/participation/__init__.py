@@ -3,23 +3,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from msgspec import Struct
-
 from hunchwork_gateway.gateway import Forbidden, Gateway, NotSignedIn
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
 from hunchwork_gateway.participation.panel import PanelParticipation
 from hunchwork_gateway.participation.survey import SurveyParticipation
+from hunchwork_gateway.replies import Membership
 from hunchwork_shared.authors import Author, digest
 from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.events import ANYONE, INVITED, Via
 from hunchwork_shared.study import Study
 
 Participation = SurveyParticipation | PanelParticipation
-
-
-class Membership(Struct, frozen=True):
-    participant: str
-    token: str
 
 
 async def join(

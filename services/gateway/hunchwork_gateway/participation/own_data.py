@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from hunchwork_gateway.board import pseudonym
 from hunchwork_gateway.participation import Participation
-from hunchwork_shared.events import Channel
+from hunchwork_shared.events import Channel, Status
 from hunchwork_shared.examples import Example
 from hunchwork_shared.ledger import NO_ENTRY
 from hunchwork_shared.questions import Question
-from hunchwork_shared.study import Status
 
 
 class OwnAnswer(Struct, omit_defaults=True):

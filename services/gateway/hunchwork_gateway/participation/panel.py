@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from hunchwork_gateway.participation.common import CommonParticipation
-from hunchwork_gateway.participation.tasks import Task, Typed, code_of, parse_task
+from hunchwork_gateway.participation.tasks import Typed, code_of, parse_task
+from hunchwork_gateway.replies import Task
 from hunchwork_shared.errors import Conflict, Invalid
 from hunchwork_shared.events import TaskKind
 from hunchwork_shared.examples import Example

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from hunchwork_gateway.participation.common import CommonParticipation
-from hunchwork_gateway.participation.tasks import Task, Typed, code_of, parse_task
+from hunchwork_gateway.participation.tasks import Typed, code_of, parse_task
+from hunchwork_gateway.replies import OwnPrediction, Task
 from hunchwork_gateway.routing import next_question
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import digest
@@ -21,13 +21,6 @@ from hunchwork_shared.study_file import MAX_QUESTIONS
 MOST_WAITING = 2_000
 # Of one participant's proposals.
 MOST_REJECTED = 50
-
-
-class OwnPrediction(Struct, frozen=True):
-    """`value` comes from a model that never saw this participant's outcome, `actual`."""
-
-    value: float
-    actual: float | None
 
 
 class SurveyParticipation(CommonParticipation):

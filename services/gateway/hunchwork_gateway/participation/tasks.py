@@ -2,30 +2,13 @@
 
 import re
 
-from msgspec import Struct
-
 from hunchwork_shared.errors import Invalid, NotFound
-from hunchwork_shared.events import TaskKind
-from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question, plain
 
 _TASK_ID = re.compile(r"(.+)\.(0|[1-9][0-9]{0,6})")
 
 # A choice may be answered with an option's text.
 Typed = float | str
-
-
-class Task(Struct, frozen=True, omit_defaults=True):
-    """To answer a `question`, about oneself or an `example`; to vote on a label; or to propose something.
-
-    A vote's question asks for the outcome. `sources` are those that an answer may cite.
-    """
-
-    id: str
-    kind: TaskKind
-    question: Question | None = None
-    example: Example | None = None
-    sources: tuple[str, ...] = ()
 
 
 def parse_task(task_id: str) -> tuple[str, int]:

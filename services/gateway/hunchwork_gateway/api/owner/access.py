@@ -6,6 +6,7 @@ from msgspec import Struct
 from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import body, documented, reply
 from hunchwork_gateway.ownership import access
+from hunchwork_gateway.replies import Invitations
 
 router = owner_router()
 
@@ -14,10 +15,6 @@ class Inviting(Struct, forbid_unknown_fields=True):
     count: int = 1
     # Whether each admits everyone who has it, rather than one person.
     shared: bool = False
-
-
-class Invitations(Struct):
-    invitations: list[str]
 
 
 class Revoking(Struct, forbid_unknown_fields=True):

@@ -8,20 +8,10 @@ from hunchwork_gateway.api.wire import body, documented, reply
 from hunchwork_gateway.ownership import audit
 from hunchwork_gateway.ownership.paging import Page, page_number
 from hunchwork_gateway.ownership.roles import Fixes
-from hunchwork_shared.events import Reason
-from hunchwork_shared.examples import Example
+from hunchwork_gateway.replies import Waiting
 from hunchwork_shared.questions import Question
 
 router = owner_router()
-
-
-class Waiting(Struct):
-    """A question, or in a panel perhaps an example."""
-
-    id: str
-    question: Question | None
-    example: Example | None
-    reasons: tuple[Reason, ...]
 
 
 class Decision(Struct, forbid_unknown_fields=True, omit_defaults=True):

@@ -9,7 +9,8 @@ from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import bearer, body, documented, reply
 from hunchwork_gateway.ownership import Ownership, consents, editing
 from hunchwork_gateway.ownership.administration import Administration
-from hunchwork_gateway.panel_table import TableRow, table_of
+from hunchwork_gateway.panel_table import table_of
+from hunchwork_gateway.replies import TableRow
 from hunchwork_gateway.web import gateway_of
 from hunchwork_shared.codec import encode
 from hunchwork_shared.events import StudyStatus

@@ -7,7 +7,8 @@ from hunchwork_gateway.chat.steps.step import SKIP, Prompt, Reply, Step, Turn, l
 from hunchwork_gateway.chat.understanding import read_option
 from hunchwork_gateway.language import _
 from hunchwork_gateway.participation import Participation
-from hunchwork_gateway.participation.tasks import Task, parse_task
+from hunchwork_gateway.participation.tasks import parse_task
+from hunchwork_gateway.replies import Task
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid
 from hunchwork_shared.questions import Question
 

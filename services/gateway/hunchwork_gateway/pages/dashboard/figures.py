@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hunchwork_gateway.charts import Chart, strips
-from hunchwork_gateway.gateway import Progress
 from hunchwork_gateway.language import _
 from hunchwork_gateway.pages.dashboard import effort, spreads
 from hunchwork_gateway.pages.dashboard.chance import noise_ceiling
 from hunchwork_gateway.pages.dashboard.findings import Findings
 from hunchwork_gateway.pages.dashboard.timeline import Timeline
+from hunchwork_gateway.replies import Progress
 from hunchwork_shared.questions import Question
 from hunchwork_shared.results import QuestionResult, Result
 from hunchwork_shared.snapshots import Counts, Distribution
