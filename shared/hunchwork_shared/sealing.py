@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+from functools import cached_property
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 
@@ -25,12 +26,12 @@ class Sealer:
         return bool(self._secrets)
 
     def seal(self, text: str) -> str:
-        return self._cipher().encrypt(text.encode()).decode()
+        return self._cipher.encrypt(text.encode()).decode()
 
     def open(self, sealed: str) -> str | None:
         """None if it was not sealed under one of these secrets."""
         try:
-            return self._cipher().decrypt(sealed.encode()).decode()
+            return self._cipher.decrypt(sealed.encode()).decode()
         except InvalidToken:
             return None
 
@@ -38,6 +39,7 @@ class Sealer:
         """Names by which a contact can be found without being read: the one to store, then older ones."""
         return [key.hex()[:32] for key in self._keys(f"lookup/{study_id}/{channel}/{text}")]
 
+    @cached_property
     def _cipher(self) -> MultiFernet:
         return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in self._keys("seal")])
 
