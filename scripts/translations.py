@@ -31,7 +31,7 @@ AREAS = {
             GATEWAY + each
             for each in ("pages/*", "participation/*", "gateway.py", "rate_limits.py", "web.py")
         ),
-        *(GATEWAY + each for each in ("panel_table.py", "wording.py")),
+        *(GATEWAY + each for each in ("panel_table.py", "typed_numbers.py", "wording.py")),
         *(
             SHARED + each
             for each in (

@@ -25,10 +25,10 @@ _PATH_PARTS = {
     "participant": participant_of(1),
     "question": "q1",
     "name": "q1",
-    "section": "basics",
+    "section": "ethics",
 }
 # Signing in, downloads (timed as `export`), and what needs an emailed link, a proposal or a finished panel.
-_LEFT_OUT = re.compile(r"login|resume|owner/export|data/download|\{purpose\}|\{proposal\}|\}/table")
+_LEFT_OUT = re.compile(r"login|resume|owner/export|data/download|\.csv|\{purpose\}|\{proposal\}|\}/table")
 
 
 def run(bench, report):

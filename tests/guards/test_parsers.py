@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hunchwork_gateway import language
 from hunchwork_gateway.chat.understanding import read_answer
 from hunchwork_gateway.chat.words import command_in, is_skip
+from hunchwork_gateway.typed_numbers import typed_number
 from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Invalid, Phrase
 from hunchwork_shared.formula import parse_formula
@@ -39,14 +40,14 @@ def assert_can_be_shown(error):
 def test_a_number_is_finite_and_can_be_shown(text, spoken):
     with language.speaking(spoken):
         try:
-            number = language.parse_number(text)
+            number = typed_number(text, spoken)
         except Invalid as error:
             assert_can_be_shown(error)
         else:
             assert math.isfinite(number)
             assert language.figure(number)
             assert language.percent(number)
-            assert language.parse_number(language.typed(number)) == pytest.approx(number)
+            assert typed_number(language.typed(number), spoken) == pytest.approx(number)
 
 
 @many

@@ -6,6 +6,7 @@ import pytest
 
 from hunchwork_gateway import language
 from hunchwork_gateway.ownership import issue_invitations, issue_owner_token
+from hunchwork_gateway.typed_numbers import typed_number
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author, now_ms
@@ -217,11 +218,11 @@ async def test_the_studys_language_overrules_the_browsers_in_errors_too(blank_si
 @pytest.mark.parametrize("number", [0.125, 1.234, 1234, -12.5, 1234567.891, 1e-7])
 def test_a_number_put_back_into_a_form_reads_the_same(code, number):
     with language.speaking(code):
-        assert language.parse_number(language.typed(number)) == number
+        assert typed_number(language.typed(number), code) == number
 
 
 def test_an_ambiguous_number_is_read_by_the_locale_or_refused():
     with language.speaking("es"):
-        assert [language.parse_number(each) for each in ("1.200", "1,200", "1.5")] == [1200, 1.2, 1.5]
+        assert [typed_number(each, "es") for each in ("1.200", "1,200", "1.5")] == [1200, 1.2, 1.5]
     with pytest.raises(Invalid, match="could mean"):
-        language.parse_number("1,200")
+        typed_number("1,200", "")

@@ -16,7 +16,6 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, get_decimal_symbol
 from babel.support import Translations
 
-from hunchwork_shared import numbers
 from hunchwork_shared.errors import HunchworkError, Phrase
 from hunchwork_shared.questions import LARGEST_NUMBER
 
@@ -122,17 +121,10 @@ def typed(value: float | None) -> str:
     return "" if value is None else _with_local_mark(f"{value:.15g}")
 
 
-def parse_number(text: str) -> float:
-    """Either decimal mark is taken. Where the text could mean two numbers, the locale's mark decides."""
-    if decimal_mark(current()) == "," and (number := numbers.read_number(text, ",")) is not None:
-        return number
-    return numbers.parse_number(text)
-
-
 @cache
-def decimal_mark(language: str) -> str:
+def _decimal_mark(language: str) -> str:
     return get_decimal_symbol(language)
 
 
 def _with_local_mark(number: str) -> str:
-    return number.replace(".", decimal_mark(current()))
+    return number.replace(".", _decimal_mark(current()))

@@ -3,14 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
-
-from hunchwork_gateway import language
 from hunchwork_gateway.chat.units import factor
 from hunchwork_gateway.chat.words import AGREEMENT, NUMBER_WORDS, YES_OR_NO, gist
+from hunchwork_gateway.typed_numbers import typed_number
 from hunchwork_shared.errors import Invalid
-from hunchwork_shared.numbers import read_number
 from hunchwork_shared.questions import Question, plain
 from hunchwork_shared.tables.words import likert_level
 
@@ -90,37 +86,9 @@ def read_quantity(text: str, unit: str | None, asked: str = "", locale: str = ""
     parts = _QUANTITY.fullmatch(said)
     if parts is None or (parts[1] and parts[3]):
         raise Invalid("Please give one number, such as 3 or 2.5.")
-    return _converted(_read_digits(parts[2], locale), parts[1] or parts[3], unit, asked)
-
-
-def _read_digits(digits: str, locale: str) -> float:
-    """Where they could mean two numbers, the region decides, unless they use a mark that only we write."""
-    with_point, with_comma = read_number(digits, "."), read_number(digits, ",")
-    if with_point is None or with_comma is None or with_point == with_comma:
-        if (only := with_comma if with_point is None else with_point) is None:
-            raise Invalid("Please give one number, such as 3 or 2.5.")
-        return only
-    mark = _regions_decimal_mark(locale)
-    if mark in (".", ",") and (mark in digits or mark in language.typed(0.5)):
-        return with_point if mark == "." else with_comma
-    small, large = sorted((with_point, with_comma), key=abs)
-    clear = language.typed(small)
-    raise Invalid(
-        "“{digits}” could mean {large} or {small}. Type the one that you mean.",
-        digits=digits,
-        large=language.typed(large),
-        # With a fourth decimal, the mark can no longer be taken for a thousands separator.
-        small=clear + "0" * bool(re.search(r"[.,]\d{3}\Z", clear)),
-    )
-
-
-def _regions_decimal_mark(locale: str) -> str | None:
-    """A language alone, as Telegram mostly gives it, says nothing: Spain writes 1,5 and Mexico 1.5."""
-    tag = _WITH_REGION.match(locale)
-    try:
-        return get_decimal_symbol(Locale.parse(tag[0], sep="-")) if tag else None
-    except (UnknownLocaleError, ValueError):
-        return None
+    # A language alone, as Telegram mostly gives it, says nothing: Spain writes 1,5 and Mexico 1.5.
+    number = typed_number(parts[2], locale if _WITH_REGION.match(locale) else "")
+    return _converted(number, parts[1] or parts[3], unit, asked)
 
 
 def _converted(number: float, given: str, unit: str | None, asked: str) -> float:

@@ -7,16 +7,14 @@ from urllib.parse import parse_qsl
 from fastapi import Request, Response
 
 from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.language import parse_number, typed
 from hunchwork_gateway.pages.rendering import STUDY, redirect
-from hunchwork_gateway.pages.visits import NO_TOKEN, browsers_decimal_mark, embedding
+from hunchwork_gateway.pages.visits import NO_TOKEN, accepted_languages, embedding
 from hunchwork_gateway.participation import Participation, take_part
+from hunchwork_gateway.typed_numbers import typed_number
 from hunchwork_gateway.web import MAX_BODY_BYTES, gateway_of, read_body, refuse_other_sites
-from hunchwork_shared import numbers
 from hunchwork_shared.errors import Invalid
 
 Role = Literal["participant", "owner", "administrator"]
-MARKS: tuple[numbers.DecimalMark, ...] = (".", ",")
 COOKIE_LIFE_S = 400 * 86_400  # the most that browsers allow
 
 
@@ -26,26 +24,14 @@ async def read_form(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, 
     return {name: value.strip() for name, value in fields}
 
 
-def typed_number(text: str) -> float:
-    """Where the text could mean two numbers, the browser's locale decides.
-
-    But if the page writes the other decimal mark, that mark may be its own, filled in: then it is refused.
-    """
-    mark, with_point, with_comma = (
-        browsers_decimal_mark(),
-        *(numbers.read_number(text, each) for each in MARKS),
-    )
-    if mark not in MARKS or with_point is None or with_comma is None or with_point == with_comma:
-        return parse_number(text)
-    if mark not in text and mark not in typed(0.5):
-        raise numbers.ambiguous(text, with_point, with_comma)
-    return with_point if mark == "." else with_comma
+def number_from_browser(text: str) -> float:
+    return typed_number(text, accepted_languages.get())
 
 
 def number_in(form: dict[str, str], name: str, label: str | None = None) -> float | None:
     """None for a field that was left blank. The label tells a form's fields apart in an error."""
     try:
-        return typed_number(form[name]) if form.get(name) else None
+        return number_from_browser(form[name]) if form.get(name) else None
     except Invalid as error:
         raise (Invalid("{label}: {problem}", label=label, problem=error) if label else error) from None
 

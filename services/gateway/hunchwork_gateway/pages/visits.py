@@ -8,8 +8,6 @@ import re
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -27,15 +25,6 @@ class Embedding(NamedTuple):
 
 embedding: ContextVar[Embedding | None] = ContextVar("embedding", default=None)
 accepted_languages = ContextVar("accepted_languages", default="")
-
-
-def browsers_decimal_mark() -> str | None:
-    """That of the browser's first locale, whatever the page's language: Spain writes 1,5 and Mexico 1.5."""
-    tag = re.match(r"[A-Za-z]{2,3}(?:-(?:[A-Za-z]{2}|\d{3})\b)?", accepted_languages.get())
-    try:
-        return get_decimal_symbol(Locale.parse(tag[0], sep="-")) if tag else None
-    except (UnknownLocaleError, ValueError):
-        return None
 
 
 class Visits:

@@ -11,7 +11,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import FieldInfo, fields
 
 from hunchwork_gateway.language import _, typed
-from hunchwork_gateway.pages.browser import typed_number
+from hunchwork_gateway.pages.browser import number_from_browser
 from hunchwork_gateway.pages.owner.labels import LABELS, Label
 from hunchwork_shared.errors import Invalid
 
@@ -103,7 +103,7 @@ class Control:
             case "tick":
                 return bool(self.text)
             case "number":
-                return typed_number(self.text)
+                return number_from_browser(self.text)
             case "lines":
                 return [line.strip() for line in self.text.splitlines() if line.strip()]
             case "datetime-local":
