@@ -12,14 +12,10 @@ from hunchwork_shared.study import Study
 
 
 class PublicView:
-    """Worked out once for every reader, until a snapshot, a rule or a question changes."""
+    """Each part is worked out once, for every reader of these snapshots."""
 
     def __init__(self, study: Study, model: Model | None, counts: Counts | None) -> None:
-        self._study, self._model, self._counts, self._edits = study, model, counts, len(study.audit)
-
-    def is_of(self, study: Study, model: Model | None, counts: Counts | None) -> bool:
-        is_same_study = study is self._study and len(study.audit) == self._edits
-        return is_same_study and model is self._model and counts is self._counts
+        self._study, self._model, self._counts = study, model, counts
 
     @cached_property
     def result(self) -> Result:

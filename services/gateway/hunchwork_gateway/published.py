@@ -31,7 +31,6 @@ class Published:
         self._followed: set[str] = set()
         self._slots: dict[str, Slot] = {}
         self._latest: dict[Slot, Snapshot] = {}
-        self._views: dict[str, PublicView] = {}
         self._derived: dict[tuple[str, Hashable], tuple[object, object]] = {}
 
     def get(self, study_id: str, kind: type[S]) -> S | None:
@@ -39,10 +38,7 @@ class Published:
 
     def view(self, study: Study) -> PublicView:
         model, counts = self.get(study.id, Model), self.get(study.id, Counts)
-        view = self._views.get(study.id)
-        if view is None or not view.is_of(study, model, counts):
-            view = self._views[study.id] = PublicView(study, model, counts)
-        return view
+        return self.once(study, PublicView, (model, counts), lambda: PublicView(study, model, counts))
 
     def once(self, study: Study, name: Hashable, sources: object, derive: Callable[[], T]) -> T:
         """What `derive` gave, until its `sources` change or the study has an edit, a ruling or a removal."""
@@ -64,9 +60,8 @@ class Published:
         if self._followed != self._studies.running.keys():
             self._follow(set(self._studies.running))
         slots = self._slots
-        for (key, slot), position in zip(
-            slots.items(), await self._store.positions(list(slots)), strict=True
-        ):
+        positions = await self._store.positions(list(slots))
+        for (key, slot), position in zip(slots.items(), positions, strict=True):
             held = self._latest.get(slot)
             if position > (held.position if held else 0) and (stored := await self._store.get(key)):
                 # Another version's snapshot is as good as none; this version's worker will replace it.
@@ -79,5 +74,4 @@ class Published:
             snapshot_key(each, kind.service): (each, kind) for each in study_ids for kind in SNAPSHOTS
         }
         self._latest = {slot: each for slot, each in self._latest.items() if slot[0] in study_ids}
-        self._views.clear()
         self._derived.clear()

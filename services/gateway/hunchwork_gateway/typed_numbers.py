@@ -2,14 +2,14 @@
 
 import re
 
-from babel import Locale, UnknownLocaleError
+from babel import localedata
 from babel.numbers import get_decimal_symbol
 
 from hunchwork_gateway.language import typed
 from hunchwork_shared.errors import Invalid
 from hunchwork_shared.numbers import parse_number, read_number
 
-_FIRST_LOCALE = re.compile(r"[A-Za-z]{2,3}(?:-(?:[A-Za-z]{2}|\d{3})\b)?")
+_FIRST_LOCALE = re.compile(r"([A-Za-z]{2,3})(?:-(?:[A-Za-z]{2}|\d{3})\b)?")
 
 
 def typed_number(text: str, locale: str) -> float:
@@ -37,7 +37,5 @@ def typed_number(text: str, locale: str) -> float:
 
 def _decimal_mark(locale: str) -> str | None:
     tag = _FIRST_LOCALE.match(locale)
-    try:
-        return get_decimal_symbol(Locale.parse(tag[0], sep="-")) if tag else None
-    except (UnknownLocaleError, ValueError):
-        return None
+    known = tag and next(filter(localedata.exists, (tag[0].replace("-", "_"), tag[1])), None)
+    return get_decimal_symbol(known) if known else None

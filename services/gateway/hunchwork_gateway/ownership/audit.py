@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hunchwork_gateway.ownership.paging import Page, page_of
 from hunchwork_gateway.ownership.roles import Ownership
+from hunchwork_gateway.paging import Page, page_of
 from hunchwork_shared import events
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hunchwork_gateway.ownership.paging import Page, page_from_end
 from hunchwork_gateway.ownership.roles import Ownership
+from hunchwork_gateway.paging import Page, page_from_end
 from hunchwork_shared.errors import Invalid, NotFound
 from hunchwork_shared.snapshots import Counts, Model
 from hunchwork_shared.study import Participant, Study

@@ -8,8 +8,8 @@ from io import StringIO
 
 from msgspec import Struct
 
-from hunchwork_gateway.ownership.paging import PAGE_SIZE, Page, page_of
 from hunchwork_gateway.ownership.roles import Ownership
+from hunchwork_gateway.paging import PAGE_SIZE, Page, page_of
 from hunchwork_gateway.participation import has_completed, participation_of
 from hunchwork_shared.exports.spreadsheets import defused
 

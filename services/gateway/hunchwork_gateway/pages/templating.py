@@ -85,7 +85,7 @@ class _Compiler(CodeGenerator):
 
 class _Environment(Environment):
     code_generator_class = _Compiler
-    plain_call = staticmethod(operator.call)
+    plain_call: Any = operator.call
 
     def make_globals(self, d: Any) -> dict[str, Any]:
         """Every render copies them, which is slow for Jinja's own ChainMap."""

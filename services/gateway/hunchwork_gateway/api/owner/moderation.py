@@ -6,8 +6,8 @@ from msgspec import Struct
 from hunchwork_gateway.api.owner.signing_in import as_moderator, as_owner, owner_router
 from hunchwork_gateway.api.wire import body, documented, reply
 from hunchwork_gateway.ownership import audit
-from hunchwork_gateway.ownership.paging import Page, page_number
 from hunchwork_gateway.ownership.roles import Fixes
+from hunchwork_gateway.paging import Page, page_number
 from hunchwork_gateway.replies import Waiting
 from hunchwork_shared.questions import Question
 

@@ -7,7 +7,7 @@ from hunchwork_gateway.api.owner.signing_in import as_owner, owner_router
 from hunchwork_gateway.api.wire import body, documented, reply
 from hunchwork_gateway.ownership import people, recruits
 from hunchwork_gateway.ownership.drafts import checked
-from hunchwork_gateway.ownership.paging import Page, page_number
+from hunchwork_gateway.paging import Page, page_number
 
 router = owner_router()
 

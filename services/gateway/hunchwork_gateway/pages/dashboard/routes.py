@@ -5,10 +5,10 @@ from http import HTTPStatus
 from fastapi import Request, Response
 
 from hunchwork_gateway import language
-from hunchwork_gateway.ownership.paging import PAGE_SIZE
 from hunchwork_gateway.pages.dashboard.figures import Figures
 from hunchwork_gateway.pages.dashboard.findings import Findings
 from hunchwork_gateway.pages.owner.session import owner_page, owner_router, signed_in_owner
+from hunchwork_gateway.paging import PAGE_SIZE
 from hunchwork_shared.snapshots import Counts, Model, Routing
 
 router = owner_router()

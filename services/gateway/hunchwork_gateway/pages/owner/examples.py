@@ -4,10 +4,10 @@ from fastapi import Request, Response
 
 from hunchwork_gateway.ownership import Ownership, editing
 from hunchwork_gateway.ownership.drafts import checked, revised
-from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Typed
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
+from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_gateway.panel_table import table_of
 from hunchwork_shared.errors import HunchworkError
 from hunchwork_shared.examples import Example

@@ -4,7 +4,6 @@ from fastapi import Request, Response
 
 from hunchwork_gateway.ownership import Moderator, Ownership, audit, editing
 from hunchwork_gateway.ownership.drafts import checked
-from hunchwork_gateway.ownership.paging import page_number
 from hunchwork_gateway.pages.browser import keep_token, read_form
 from hunchwork_gateway.pages.owner.session import (
     back_to,
@@ -14,6 +13,7 @@ from hunchwork_gateway.pages.owner.session import (
     signed_in_owner,
 )
 from hunchwork_gateway.pages.rendering import redirect
+from hunchwork_gateway.paging import page_number
 from hunchwork_gateway.web import gateway_of, refuse_other_sites
 from hunchwork_shared.events import StudyStatus
 from hunchwork_shared.rules import DEFAULT_CONSENT

@@ -8,10 +8,10 @@ from msgspec import to_builtins
 
 from hunchwork_gateway.ownership import Ownership, people, recruits
 from hunchwork_gateway.ownership.drafts import checked
-from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Typed
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
+from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_gateway.participation import participation_of
 from hunchwork_shared.errors import HunchworkError, Invalid
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.ownership import Ownership, editing, seeding
 from hunchwork_gateway.ownership.drafts import checked, revised
-from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import read_form
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of
 from hunchwork_gateway.pages.owner.merging import other_options
 from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
 from hunchwork_gateway.pages.owner.uploads import read_upload
+from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_shared.errors import HunchworkError
 from hunchwork_shared.questions import Question
 from hunchwork_shared.snapshots import Counts

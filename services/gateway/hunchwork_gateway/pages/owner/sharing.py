@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from hunchwork_gateway.language import _
 from hunchwork_gateway.ownership import Ownership, access
-from hunchwork_gateway.ownership.paging import page_number, page_of
 from hunchwork_gateway.pages.browser import number_in, read_form
 from hunchwork_gateway.pages.joining import invitation_path
 from hunchwork_gateway.pages.owner.session import (
@@ -21,6 +20,7 @@ from hunchwork_gateway.pages.owner.session import (
     owner_router,
     signed_in_owner,
 )
+from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_shared.errors import HunchworkError
 
 router = owner_router()
