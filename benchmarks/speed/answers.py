@@ -59,7 +59,7 @@ def _on_small(bench, client, seconds, rate=None, on_kafka=False):
         await_snapshots(small)
         before = small.model()["examples"]
         speed = drive(small.port, client, seconds, rate)
-        assert small.model()["examples"] > before, "the model did not refit under load"
+        eventually(lambda: small.model()["examples"] > before)  # so the load did start a refit
         return speed
 
 

@@ -67,8 +67,8 @@ def await_snapshots(deployment, meanwhile=lambda: None):
 
 
 def memory_mb(deployment):
-    """Of all its processes together. What they share is counted once."""
-    return _total(deployment, lambda process: process.memory_full_info().pss) / 2**20
+    """Resident, in all its processes together. A library that they share is counted for each."""
+    return _total(deployment, lambda process: process.memory_info().rss) / 2**20
 
 
 def cpu_s(deployment):
