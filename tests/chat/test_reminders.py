@@ -9,7 +9,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import SMTP, AuthResult
 
-from hunchwork.messaging import open_outreach
+from hunchwork.running.messaging import open_outreach
 from hunchwork.settings import Messaging
 from hunchwork_gateway.reminders.by_email import DAY_MS, EmailReminders
 from hunchwork_gateway.reminders.due import GRACE_MS, Agenda

@@ -10,7 +10,8 @@ from hunchwork_gateway.app import create_app
 from hunchwork_gateway.chat.messages import Heard
 from hunchwork_gateway.chat.switchboard import Switchboard
 from hunchwork_gateway.gateway import Gateway
-from hunchwork_gateway.participation import join, participation_of
+from hunchwork_gateway.participation import participation_of
+from hunchwork_gateway.participation.joining import join
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.authors import Author, now_ms

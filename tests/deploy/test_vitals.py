@@ -1,6 +1,6 @@
 import asyncio
 
-from hunchwork.monitoring import MOST_LAG, Vitals
+from hunchwork.running.monitoring import MOST_LAG, Vitals
 from hunchwork_shared.logs.memory import MemoryLog
 from hunchwork_shared.replica import Replica
 from hunchwork_shared.runners.worker import Worker

@@ -12,7 +12,8 @@ from hunchwork.studies import define_studies
 from hunchwork_gateway.app import create_app
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.ownership import Ownership, access, issue_invitations, issue_owner_token
-from hunchwork_gateway.participation import join, take_part
+from hunchwork_gateway.participation import take_part
+from hunchwork_gateway.participation.joining import join
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_ingest.service import INGEST
 from hunchwork_scheduler.service import SCHEDULER

@@ -11,8 +11,8 @@ import httpx
 import openpyxl
 import pytest
 
-from hunchwork.application_log import ENTRIES_PER_MINUTE
-from hunchwork.connections import MAX_HEAD_BYTES
+from hunchwork.running.application_log import ENTRIES_PER_MINUTE
+from hunchwork.running.connections import MAX_HEAD_BYTES
 from tests.end_to_end.deployment import Deployment
 from tests.studies.builders import STUDY
 

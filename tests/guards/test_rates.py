@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from hunchwork_gateway import rate_limits
-from hunchwork_gateway.participation import join
+from hunchwork_gateway.participation.joining import join
 from hunchwork_gateway.rate_limits import DAY_S, HOUR_S, Allowance, RateLimits, TooFast, Writes, network_of
 from tests.guards.permissions import WHO_MAY
 from tests.guards.stage import API, DEFAULT_LIMITS, PAGES, staged

@@ -9,9 +9,9 @@ from concurrent.futures import ProcessPoolExecutor
 import httpx
 import pytest
 
-from hunchwork import connections
-from hunchwork.application_log import Discretion
-from hunchwork.server import listen, serve_http, url_of
+from hunchwork.running import connections
+from hunchwork.running.application_log import Discretion
+from hunchwork.running.server import listen, serve_http, url_of
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_shared.errors import Unavailable
 from tests.guards.stage import API, PAGES

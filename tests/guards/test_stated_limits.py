@@ -4,7 +4,7 @@ import re
 
 from msgspec import inspect
 
-from hunchwork import application_log, connections
+from hunchwork.running import application_log, connections
 from hunchwork_gateway import rate_limits, web
 from hunchwork_gateway.chat import switchboard
 from hunchwork_gateway.ownership import access, roles, seeding, spreadsheet_reader

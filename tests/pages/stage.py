@@ -6,7 +6,7 @@ from functools import partial
 
 from anyio.from_thread import start_blocking_portal
 
-from hunchwork.server import listen, serve_http, url_of
+from hunchwork.running.server import listen, serve_http, url_of
 from hunchwork.studies import define_studies
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import INVITED

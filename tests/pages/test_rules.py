@@ -49,7 +49,7 @@ async def test_results_and_feedback_show_only_where_the_rules_allow(
     after = await browser.post(f"{HOME}/answer", data={"task": "cooking.0", "value": "7"})
     listing, home = (await browser.get(f"{HOME}/answers")).text, (await browser.get(HOME)).text
     feedback = {
-        'id="echo"' in after.text,
+        'id="feedback"' in after.text,
         'id="predicted"' in home,
         'id="place"' in home,
         "Your band" in listing,

@@ -69,7 +69,7 @@ def test_a_participant_goes_through_a_survey(new_page):
         type_in(page, "7")
         expect(page.locator("#move")).to_contain_text("Your prediction fell")
         press(page, "2")
-        expect(page.locator("#echo .own")).to_contain_text(re.compile(r"Yes You\s+\d+%"))
+        expect(page.locator("#feedback .own")).to_contain_text(re.compile(r"Yes You\s+\d+%"))
         assert_accessible(page)
         press(page, "4")
         press(page, "0")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scipy.stats import chisquare, spearmanr
 
 from hunchwork.simulation.deployment import STUDY_ID, deploy
-from hunchwork_gateway.routing import next_question
+from hunchwork_gateway.participation.next_question import next_question
 from hunchwork_scheduler import service, survey
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing

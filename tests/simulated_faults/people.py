@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from hunchwork_gateway.participation import join, take_part
+from hunchwork_gateway.participation import take_part
+from hunchwork_gateway.participation.joining import join
 from hunchwork_shared.errors import Conflict, Unavailable
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question

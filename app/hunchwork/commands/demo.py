@@ -29,7 +29,7 @@ def demo(kind: str, browser: bool | None, listening: Listening, storage: Storage
     import webbrowser
 
     from hunchwork.demo import panel, survey
-    from hunchwork.process import Process
+    from hunchwork.running.process import Process
     from hunchwork_shared.fold import Studies
 
     crowd = panel if kind == "panel" else survey

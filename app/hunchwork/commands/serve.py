@@ -50,7 +50,7 @@ def _start(
     storage: Storage,
     messaging: Messaging,
 ) -> None:
-    from hunchwork.process import Process
+    from hunchwork.running.process import Process
     from hunchwork_shared.study_file import read_study_file
 
     Process(services, [read_study_file(path) for path in files], listening, storage, messaging).run()

@@ -6,7 +6,8 @@ from itertools import count
 
 from hunchwork.storage import following
 from hunchwork_gateway.gateway import Gateway
-from hunchwork_gateway.participation import Participation, join, take_part
+from hunchwork_gateway.participation import Participation, take_part
+from hunchwork_gateway.participation.joining import join
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_modeler.engine.cycle import Cycle
 from hunchwork_modeler.inputs import Inputs, Views

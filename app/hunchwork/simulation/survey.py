@@ -8,7 +8,7 @@ from hunchwork.simulation.plan import DEFAULT_PEOPLE, SurveyPlan
 from hunchwork.simulation.report import Look, Progress, Report, moments
 from hunchwork.simulation.truth import Truth, size_within
 from hunchwork_gateway.participation import in_survey
-from hunchwork_gateway.routing import next_question
+from hunchwork_gateway.participation.next_question import next_question
 from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing

@@ -7,7 +7,7 @@ from hunchwork_gateway.api.participant import reader, writer
 from hunchwork_gateway.api.wire import STUDY, body, documented, reply
 from hunchwork_gateway.board import pseudonym
 from hunchwork_gateway.participation import Participation
-from hunchwork_gateway.participation.feedback import Echo, Place, echo_of, place_of
+from hunchwork_gateway.participation.feedback import Feedback, Place, feedback_on, place_of
 from hunchwork_gateway.participation.own_data import OwnData, own_data
 from hunchwork_gateway.replies import Membership
 from hunchwork_gateway.web import gateway_of
@@ -41,10 +41,10 @@ async def place(request: Request, study: str) -> Response:
     return reply(place_of(gateway_of(request), await reader(request, study)))
 
 
-@router.get("/feedback/{question}", openapi_extra=documented(Echo | None))
+@router.get("/feedback/{question}", openapi_extra=documented(Feedback | None))
 async def feedback(request: Request, study: str, question: str) -> Response:
     """How others answered a question that you have answered, and what your answer does to your prediction."""
-    return reply(echo_of(gateway_of(request), await reader(request, study), question))
+    return reply(feedback_on(gateway_of(request), await reader(request, study), question))
 
 
 @router.post("/consent", openapi_extra=documented(Done, Consent))

@@ -6,15 +6,9 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from hunchwork_gateway.api.wire import STUDY, bearer, body, documented, reply
-from hunchwork_gateway.participation import (
-    Participation,
-    completion_code,
-    in_panel,
-    in_survey,
-    join,
-    take_part,
-)
+from hunchwork_gateway.participation import Participation, completion_code, in_panel, in_survey, take_part
 from hunchwork_gateway.participation.common import MAX_CONTACT_LENGTH
+from hunchwork_gateway.participation.joining import join
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_gateway.replies import AfterAnswer, Fate, Me, Membership, Next, Task
 from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, refuse_other_sites

@@ -13,7 +13,8 @@ from hunchwork_gateway.chat.steps.step import paragraphs
 from hunchwork_gateway.chat.words import command_in
 from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_gateway.language import _
-from hunchwork_gateway.participation import join, participation_of
+from hunchwork_gateway.participation import participation_of
+from hunchwork_gateway.participation.joining import join
 from hunchwork_shared.errors import Conflict, HunchworkError, Invalid, Unavailable
 from hunchwork_shared.logs import partition_of
 from hunchwork_shared.study import Study

@@ -10,7 +10,7 @@ from hunchwork_gateway.chat.steps.account import consent_choices
 from hunchwork_gateway.chat.steps.step import Prompt, Reply, paragraphs, yes_or_no
 from hunchwork_gateway.gateway import Forbidden, Gateway
 from hunchwork_gateway.language import _
-from hunchwork_gateway.participation import check_invitation
+from hunchwork_gateway.participation.joining import check_invitation
 from hunchwork_shared.authors import digest
 from hunchwork_shared.errors import NotFound
 from hunchwork_shared.fold.members import require_open

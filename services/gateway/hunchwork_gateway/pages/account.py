@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from hunchwork_gateway.board import pseudonym
 from hunchwork_gateway.gateway import Forbidden, NotSignedIn
 from hunchwork_gateway.pages.browser import participant, read_form, sign_in, sign_out, visitor
-from hunchwork_gateway.pages.member import member_page
+from hunchwork_gateway.pages.participant_page import participant_page
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation, participation_of, take_part
 from hunchwork_gateway.participation.own_data import own_data
@@ -47,7 +47,7 @@ async def choose_credit(request: Request, study: str) -> Response:
 
 
 def _account_page(request: Request, me: Participation, link: str | None = None) -> Response:
-    return member_page(
+    return participant_page(
         request,
         me,
         "account",
@@ -69,7 +69,7 @@ async def download(request: Request, study: str) -> Response:
 
 @router.get("/me/delete")
 async def confirm_deletion(request: Request, study: str) -> Response:
-    return member_page(request, await participant(request, study), "delete")
+    return participant_page(request, await participant(request, study), "delete")
 
 
 @router.post("/me/delete")
@@ -80,7 +80,7 @@ async def delete(request: Request, study: str) -> Response:
             raise Invalid("Tick the box to confirm.")
         await me.erase()
     except HunchworkError as error:
-        return member_page(request, me, "delete", error)
+        return participant_page(request, me, "delete", error)
     return sign_out(request, redirect(study, "/deleted"))
 
 
@@ -114,12 +114,12 @@ async def resume_as(request: Request, study: Study, participant_id: str, path: s
 
 def someone_else_page(request: Request, me: Participation, path: str) -> Response:
     """For a link that is not of the person whom this browser is signed in as."""
-    return member_page(request, me, "leave", then=f"{path}?{request.url.query}")
+    return participant_page(request, me, "leave", then=f"{path}?{request.url.query}")
 
 
 @router.get("/leave")
 async def confirm_leaving(request: Request, study: str) -> Response:
-    return member_page(request, await participant(request, study), "leave", then="")
+    return participant_page(request, await participant(request, study), "leave", then="")
 
 
 @router.post("/leave")

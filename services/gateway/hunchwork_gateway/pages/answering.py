@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from hunchwork_gateway.language import typed
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
-from hunchwork_gateway.pages.member import detour, member_page, powers
+from hunchwork_gateway.pages.participant_page import detour, participant_page, powers
 from hunchwork_gateway.pages.proposing import proposal_page
 from hunchwork_gateway.pages.rendering import STUDY, redirect
 from hunchwork_gateway.participation import Participation, completion_code
-from hunchwork_gateway.participation.feedback import echo_of, place_of
+from hunchwork_gateway.participation.feedback import feedback_on, place_of
 from hunchwork_gateway.participation.tasks import parse_task
 from hunchwork_gateway.replies import Task
 from hunchwork_gateway.web import PlainRoute, gateway_of
@@ -76,7 +76,7 @@ def _task_page(
     if task and task.question is None:
         return proposal_page(request, me, task, {}, error)
     gateway = gateway_of(request)
-    return member_page(
+    return participant_page(
         request,
         me,
         "answer",
@@ -85,7 +85,7 @@ def _task_page(
         form=form,
         done=_done(form),
         batch=BATCH,
-        echo=echo_of(gateway, me, form.get("after", "")),
+        feedback=feedback_on(gateway, me, form.get("after", "")),
         progress=gateway.progress(me.study),
         code=completion_code(me),
     )
@@ -106,4 +106,4 @@ async def own_answers(request: Request, study: str) -> Response:
         name: each for name, each in me.replies().items() if each[0].question and not each[0].question.retired
     }
     place = place_of(gateway_of(request), me)
-    return member_page(request, me, "answers", replies=replies, power=powers(request, me), place=place)
+    return participant_page(request, me, "answers", replies=replies, power=powers(request, me), place=place)

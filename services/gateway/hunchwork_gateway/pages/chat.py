@@ -16,7 +16,8 @@ from hunchwork_gateway.pages.account import someone_else_page
 from hunchwork_gateway.pages.browser import read_form, sign_in, sign_out, token_of
 from hunchwork_gateway.pages.reminders import outreach_of
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
-from hunchwork_gateway.participation import Participation, invitee, join, take_part
+from hunchwork_gateway.participation import Participation, take_part
+from hunchwork_gateway.participation.joining import invitee, join
 from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, read_body
 from hunchwork_shared.authors import digest
 from hunchwork_shared.errors import Conflict, Invalid, NotFound

@@ -2,8 +2,8 @@
 
 from fastapi import Request, Response
 
-from hunchwork_gateway.pages.member import last_visit_ms, member_page, powers
 from hunchwork_gateway.pages.outcome import series_chart
+from hunchwork_gateway.pages.participant_page import last_visit_ms, participant_page, powers
 from hunchwork_gateway.participation import Participation, completion_code
 from hunchwork_gateway.participation.feedback import place_of
 from hunchwork_gateway.web import gateway_of
@@ -14,7 +14,7 @@ def home_page(request: Request, me: Participation) -> Response:
     proposals = me.proposals()
     own = {item.id for item, _ruling in proposals}
     others = [column for column in study.open_columns() if column.question.id not in own]
-    return member_page(
+    return participant_page(
         request,
         me,
         "home",

@@ -6,9 +6,9 @@ from hunchwork_gateway.gateway import Forbidden
 from hunchwork_gateway.pages.account import resume_as, someone_else_page
 from hunchwork_gateway.pages.browser import participant, read_form, sign_in, visitor
 from hunchwork_gateway.pages.home import home_page
-from hunchwork_gateway.pages.member import member_page
+from hunchwork_gateway.pages.participant_page import participant_page
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
-from hunchwork_gateway.participation import check_invitation, invitee, join
+from hunchwork_gateway.participation.joining import check_invitation, invitee, join
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.events import INVITED
@@ -77,7 +77,7 @@ async def consent(request: Request, study: str) -> Response:
 
 @router.get(STUDY + "/consent")
 async def terms(request: Request, study: str) -> Response:
-    return member_page(request, await participant(request, study), "consent", form={})
+    return participant_page(request, await participant(request, study), "consent", form={})
 
 
 @router.post(STUDY + "/consent")
@@ -87,7 +87,7 @@ async def renew_consent(request: Request, study: str) -> Response:
         _require_consent(form, me.study)
         await me.renew_consent()
     except HunchworkError as error:
-        return member_page(request, me, "consent", error, form=form)
+        return participant_page(request, me, "consent", error, form=form)
     return redirect(study, "/answer")
 
 

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from hunchwork_gateway.charts import Axis, Chart, Dots, Line
 from hunchwork_gateway.language import _, typed
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
-from hunchwork_gateway.pages.member import detour, member_page
+from hunchwork_gateway.pages.participant_page import detour, participant_page
 from hunchwork_gateway.pages.rendering import STUDY, redirect
 from hunchwork_gateway.participation import Participation, in_survey
 from hunchwork_gateway.participation.survey import SurveyParticipation
@@ -23,7 +23,7 @@ async def outcome_form(request: Request, study: str) -> Response:
     report = me.report
     given = (report.fields or report.readings or {"value": report.value}) if report else {}
     form = {name: typed(value) for name, value in given.items()}
-    return detour(me, needs_outcome=False) or member_page(request, me, "outcome", form=form)
+    return detour(me, needs_outcome=False) or participant_page(request, me, "outcome", form=form)
 
 
 @router.post("/outcome")
@@ -33,7 +33,7 @@ async def report_outcome(request: Request, study: str) -> Response:
     try:
         await _report(me, form)
     except HunchworkError as error:
-        return member_page(request, me, "outcome", error, form=form)
+        return participant_page(request, me, "outcome", error, form=form)
     return redirect(study, "/answer" if is_first_step else "")
 
 

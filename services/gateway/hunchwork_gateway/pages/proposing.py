@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.language import _
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
-from hunchwork_gateway.pages.member import detour, member_page, powers
+from hunchwork_gateway.pages.participant_page import detour, participant_page, powers
 from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation, in_panel
 from hunchwork_gateway.participation.tasks import Typed
@@ -81,8 +81,8 @@ def proposal_page(
     sent: bool = False,
 ) -> Response:
     if task and task.kind == "propose_example":
-        return member_page(request, me, "propose_example", error, task=task, form=form)
-    return member_page(
+        return participant_page(request, me, "propose_example", error, task=task, form=form)
+    return participant_page(
         request,
         me,
         "propose",

@@ -10,7 +10,6 @@ from hunchwork_gateway.pages.rendering import STUDY, page, redirect
 from hunchwork_gateway.participation import Participation
 from hunchwork_gateway.reminders.by_email import confirm, holder_of
 from hunchwork_gateway.reminders.outreach import Outreach
-from hunchwork_gateway.reminders.stopping import turn_off
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.authors import Author
 from hunchwork_shared.errors import Conflict, HunchworkError
@@ -35,7 +34,7 @@ async def change(request: Request, study: str) -> Response:
     me, form, outreach = await participant(request, study), await read_form(request), outreach_of(request)
     try:
         if "off" in form:
-            await turn_off(me)
+            await me.stop_reminders()
             return redirect(study, "/reminders")
         if "telegram" in form and outreach.bot and outreach.bot.username:
             return _settings_page(request, me, link=outreach.bot.link(await _brief_token(request, me)))
@@ -67,7 +66,7 @@ async def use_link(request: Request, study: str, purpose: str) -> Response:
     )
     if purpose == "stop":
         # A mail program's one-click request comes from another site, and has only the key to show.
-        await turn_off(me)
+        await me.stop_reminders()
         return page("reminder_link", me.study, key=key, done=True)
     await read_form(request)
     if purpose == "back":

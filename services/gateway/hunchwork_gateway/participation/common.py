@@ -73,6 +73,13 @@ class CommonParticipation:
             self._author().prefers(latest.edit + 1 if latest else 0, credited, reminders)
         )
 
+    async def stop_reminders(self) -> None:
+        """An email address has no other use, so it goes too."""
+        if self.reminders:
+            await self.prefer(self.is_credited, None)
+        if self.contact("email"):
+            await self.give_contact("email", None)
+
     def contact(self, channel: Channel) -> str | None:
         given = self.study.contacts.get((self.participant.id, channel))
         return self._gateway.sealer.open(given.sealed) if given and given.sealed else None

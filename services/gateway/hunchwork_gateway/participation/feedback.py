@@ -25,7 +25,7 @@ class Place(Struct):
     peers: list[PeerGroup]
 
 
-class Echo(Struct):
+class Feedback(Struct):
     """What one answer brings back: how others answered, and the prediction without it and with it."""
 
     others: Summary | None
@@ -51,7 +51,7 @@ def place_of(gateway: Gateway, me: Participation) -> Place | None:
     return Place(figures.bands, own, peers)
 
 
-def echo_of(gateway: Gateway, me: Participation, question_id: str) -> Echo | None:
+def feedback_on(gateway: Gateway, me: Participation, question_id: str) -> Feedback | None:
     if not (isinstance(me, SurveyParticipation) and gets_feedback(me)):
         return None
     answers = me.study.answers(me.participant)
@@ -61,6 +61,6 @@ def echo_of(gateway: Gateway, me: Participation, question_id: str) -> Echo | Non
     figures = gateway.published.view(me.study).figures.questions.get(question_id)
     others, predictor = figures.everyone if figures else None, me.predictor()
     if others is None or predictor is None:
-        return Echo(others)
+        return Feedback(others)
     rest = [each for each in answers.items() if each[0] != question_id]
-    return Echo(others, predictor.predict(rest), predictor.predict(answers.items()))
+    return Feedback(others, predictor.predict(rest), predictor.predict(answers.items()))

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from hunchwork_gateway.participation.common import CommonParticipation
+from hunchwork_gateway.participation.next_question import next_question
 from hunchwork_gateway.participation.tasks import Typed, code_of, parse_task
 from hunchwork_gateway.replies import OwnPrediction, Task
-from hunchwork_gateway.routing import next_question
 from hunchwork_shared.additive import AdditiveModel
 from hunchwork_shared.authors import digest
 from hunchwork_shared.codec import encode

@@ -3,7 +3,6 @@
 from hunchwork_gateway.chat.steps.resting import Stopped
 from hunchwork_gateway.chat.steps.step import Prompt, Reply, Step, Turn, paragraphs, yes_or_no
 from hunchwork_gateway.language import _
-from hunchwork_gateway.reminders.stopping import turn_off
 
 
 def consent_choices() -> dict[str, str]:
@@ -47,7 +46,7 @@ class Reminding(Step, frozen=True):
 
 
 async def stop_reminders(turn: Turn) -> None:
-    await turn_off(turn.me)
+    await turn.me.stop_reminders()
     turn.notes.append(_("Reminders are off."))
 
 

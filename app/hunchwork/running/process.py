@@ -13,9 +13,9 @@ import click
 import uvicorn
 from fastapi import FastAPI
 
-from hunchwork.application_log import start_logging
-from hunchwork.monitoring import Vitals, serve_metrics
-from hunchwork.server import add_health_routes, listen, serve_http, url_of
+from hunchwork.running.application_log import start_logging
+from hunchwork.running.monitoring import Vitals, serve_metrics
+from hunchwork.running.server import add_health_routes, listen, serve_http, url_of
 from hunchwork.settings import DEFAULT_PORT, Listening, Messaging, Storage
 from hunchwork.storage import following, open_log, open_store
 from hunchwork.studies import define_studies
@@ -86,7 +86,7 @@ class Process:
                 start(vitals.keep_measuring())
             app = FastAPI(openapi_url=None)
             if replica and listener:
-                from hunchwork.gateway_wiring import announce, open_gateway
+                from hunchwork.running.gateway_wiring import announce, open_gateway
 
                 opening = open_gateway(replica, store, self._listening, self._storage, self._messaging)
                 app, background = await stack.enter_async_context(opening)

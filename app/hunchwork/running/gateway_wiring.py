@@ -7,7 +7,7 @@ from typing import Any
 import click
 from fastapi import FastAPI
 
-from hunchwork.messaging import open_outreach
+from hunchwork.running.messaging import open_outreach
 from hunchwork.settings import Listening, Messaging, Storage
 from hunchwork.storage import open_sealer
 from hunchwork.studies import study_templates

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 import uvicorn
 from fastapi import FastAPI, Response
 
-from hunchwork.connections import BoundedConnection
+from hunchwork.running.connections import BoundedConnection
 from hunchwork_shared.errors import Invalid
 
 BACKLOG = 2048

@@ -12,7 +12,7 @@ PAUSE_BETWEEN_VISITS_MS = 30 * 60_000
 VISIT_PRECISION_MS = 60_000
 
 
-def member_page(
+def participant_page(
     request: Request, me: Participation, name: str, error: Exception | None = None, **context: object
 ) -> Response:
     response = page(name, me.study, error, me=me, **context)
