@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hunchwork.simulation.truth import Truth
 from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_modeler.engine.table import Answers, Table
 from hunchwork_shared.questions import Question
@@ -21,9 +22,17 @@ LABELS: dict[str, Callable[[Generator, int], Floats]] = {
 def table_of(cells: Floats | Answers, labels: Floats, questions: Sequence[Question] = ()) -> Table:
     """Examples are named 0, 1, …, and unless given the questions are numbers named q0, q1, …."""
     if not questions:
-        count = cells.question.max() + 1 if isinstance(cells, Answers) else cells.shape[1]
-        questions = [Question(id=f"q{j}", text=f"Question {j}", type="number") for j in range(count)]
+        questions = _numbers(cells.question.max() + 1 if isinstance(cells, Answers) else cells.shape[1])
     return Table([str(row) for row in range(len(labels))], questions, labels, cells)
+
+
+def truth_of(X: Floats, y: Floats) -> Truth:
+    """What a simulated crowd knows, with the questions of `table_of`."""
+    return Truth(Question(text="Outcome", type="number"), y, _numbers(X.shape[1]), X)
+
+
+def _numbers(count: int) -> list[Question]:
+    return [Question(id=f"q{j}", text=f"Question {j}", type="number") for j in range(count)]
 
 
 def mixed_answers(rng: Generator, examples: int, questions: int) -> Floats:

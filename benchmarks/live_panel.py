@@ -12,7 +12,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from benchmarks.routing import truth_of
+from benchmarks.crowds import truth_of
 from benchmarks.tables import RESERVED, Origin, read_origin
 from hunchwork.simulation.panel import simulate_panel
 from hunchwork.simulation.plan import Lie, PanelPlan

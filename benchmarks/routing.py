@@ -8,22 +8,16 @@ import asyncio
 
 import numpy as np
 
-from benchmarks.crowds import LABELS, mixed_answers
+from benchmarks.crowds import LABELS, mixed_answers, truth_of
 from benchmarks.tables import COLLECTIONS, Origin, read_origin
 from hunchwork.simulation.plan import SurveyPlan
 from hunchwork.simulation.report import Look
 from hunchwork.simulation.survey import simulate_survey
 from hunchwork.simulation.truth import HELD_BACK_SHARE, Truth
 from hunchwork_modeler.engine.arrays import Floats
-from hunchwork_shared.questions import Question
 
 PEOPLE, QUESTIONS, MOST_REAL = 200, 57, 25
 FEWEST_COLUMNS = 12
-
-
-def truth_of(X: Floats, y: Floats) -> Truth:
-    questions = [Question(id=f"q{j}", text=f"Question {j}", type="number") for j in range(X.shape[1])]
-    return Truth(Question(text="Outcome", type="number"), y, questions, X)
 
 
 def among_useless(X: Floats, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,6 @@
 """A study's answers and labels as they count: without anyone whom the owner has excluded."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -31,6 +31,25 @@ class Selection(NamedTuple):
             return cells
         kept = ~np.isin(cells.rows, self.without_rows)
         return Cells(*(each[kept] for each in cells))  # type: ignore[arg-type]
+
+
+class ExampleRows(NamedTuple):
+    """Every example and its row in the ledger. It is quick to make, so looking up can be left to a job."""
+
+    examples: list[str]
+    rows: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, study: Study) -> "ExampleRows":
+        if study.rules.kind == "panel":
+            return cls(list(study.panel.rows), np.arange(len(study.panel.rows)))
+        return cls(
+            list(study.participants), np.fromiter(map(attrgetter("row"), study.roster.everyone), np.intp)
+        )
+
+    def look_up(self, examples: Iterable[str]) -> NDArray[np.intp]:
+        row_of = dict(zip(self.examples, self.rows.tolist(), strict=True))
+        return np.fromiter(map(row_of.__getitem__, examples), np.intp)
 
 
 def current_matrix(study: Study) -> Matrix:
@@ -66,13 +85,6 @@ def current_labels(study: Study) -> dict[str, float]:
 
 def released_labels(study: Study) -> dict[str, float]:
     return _without_excluded(study, study.release.labels)
-
-
-def rows_of(study: Study, examples: Collection[str]) -> NDArray[np.intp]:
-    """Their rows in the ledger."""
-    if study.rules.kind == "survey":
-        return np.fromiter(map(attrgetter("row"), map(study.participants.__getitem__, examples)), np.intp)
-    return np.array([study.panel.rows[each].index for each in examples], np.intp)
 
 
 def is_excluded(study: Study, task: Assignment) -> bool:

@@ -46,3 +46,7 @@ class PanelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         "guess",
     )
     reliability: bool = False
+
+    @property
+    def deadline_ms(self) -> int | None:
+        return int(self.deadline.timestamp() * 1000) if self.deadline else None

@@ -14,12 +14,12 @@ from hunchwork_shared.codec import encode
 from hunchwork_shared.events import OWNER
 from hunchwork_shared.ledger import NO_COLUMN, Ledger
 from hunchwork_shared.matrix import (
+    ExampleRows,
     Selection,
     current_labels,
     current_selection,
     released_labels,
     released_selection,
-    rows_of,
 )
 from hunchwork_shared.model_settings import ModelSettings
 from hunchwork_shared.study import Column, Study
@@ -72,48 +72,33 @@ class Inputs:
     ledger: Ledger
     # The entries that count, in a survey or in a panel.
     counted: Selection | Citations
-    # Examples in the order that their labels arrived, then targets; and their rows in the ledger.
-    examples: list[str]
-    rows: Indices
-    labels: Floats
+    rows: ExampleRows
+    # In the order that they arrived.
+    labels: dict[str, float]
+    targets: list[str]
 
     @classmethod
     def of(cls, study: Study) -> "Inputs":
         """Of all that counts now."""
         is_survey = study.rules.kind == "survey"
         return cls(
-            study.id,
-            study.input_position,
-            study.last_input,
-            study.rules.model,
-            [replace(column) for column in study.open_columns()],
-            study.ledger.copy(),
-            current_selection(study) if is_survey else Citations.of(study, agents=True),
-            *_examples(study, current_labels(study)),
+            study=study.id,
+            position=study.input_position,
+            last_input=study.last_input,
+            settings=study.rules.model,
+            columns=[replace(column) for column in study.open_columns()],
+            ledger=study.ledger.copy(),
+            counted=current_selection(study) if is_survey else Citations.of(study, agents=True),
+            rows=ExampleRows.of(study),
+            labels=current_labels(study),
+            targets=[target.id for target in study.panel.targets()],
         )
-
-    def released(self, study: Study) -> "Inputs":
-        return self._with_labels(study, released_labels(study), released_selection(study))
-
-    def without_agents(self, study: Study) -> "Inputs":
-        if study.rules.kind == "panel":
-            return replace(self, counted=Citations.of(study, agents=False))
-        labels = current_labels(study)
-        for each in study.roster.automated:
-            if each.agent:
-                labels.pop(each.id, None)
-        return self._with_labels(study, labels, current_selection(study))
-
-    def _with_labels(self, study: Study, labels: dict[str, float], counted: Selection) -> "Inputs":
-        examples, rows, values = _examples(study, labels)
-        return replace(self, counted=counted, examples=examples, rows=rows, labels=values)
 
     def fingerprint(self) -> str:
         """Two inputs of a survey that have the same one give the same result."""
         columns = [(each.question, each.origin, each.dominance) for each in self.columns]
-        fingerprint = hashlib.sha256(encode([self.settings, self.examples, columns]))
-        for numbers in (self.labels, self._cells()):
-            fingerprint.update(np.ascontiguousarray(numbers).data)
+        fingerprint = hashlib.sha256(encode([self.settings, self.labels, columns]))
+        fingerprint.update(np.asarray(self._cells()).ravel().data)
         return fingerprint.hexdigest()
 
     @property
@@ -121,9 +106,9 @@ class Inputs:
         """Made afresh each time: a large survey's is too large to keep beside another."""
         columns = self.columns
         return Table(
-            examples=self.examples,
+            examples=[*self.labels, *self.targets],
             questions=[column.question for column in columns],
-            labels=self.labels,
+            labels=np.array([*self.labels.values(), *[np.nan] * len(self.targets)], float),
             cells=self._cells(),
             proposed=frozenset(each.question.id for each in columns if each.origin == "crowd"),
             approved=frozenset(each.question.id for each in columns if each.dominance == "approved"),
@@ -133,12 +118,13 @@ class Inputs:
     def _cells(self) -> Floats | Answers:
         counted, ledger = self.counted, self.ledger
         cells = counted.cells(ledger) if isinstance(counted, Selection) else ledger.take(counted.entries)
-        rows = _places(cells.rows, self.rows)
+        chosen = self.rows.look_up([*self.labels, *self.targets])
+        rows = _places(cells.rows, chosen)
         columns = _places(cells.columns, np.array([each.index for each in self.columns], np.intp))
         kept = (rows >= 0) & (columns >= 0) & ~np.isnan(cells.values)
         rows, columns, values = rows[kept], columns[kept], cells.values[kept]
         if isinstance(counted, Selection):
-            matrix = np.full((len(self.examples), len(self.columns)), np.nan)
+            matrix = np.full((len(chosen), len(self.columns)), np.nan)
             matrix[rows, columns] = values
             return matrix
         participants, participant = _renumbered(counted.people[kept], counted.person_names)
@@ -158,19 +144,20 @@ class Views:
     @classmethod
     def of(cls, study: Study) -> "Views":
         current = Inputs.of(study)
-        has_agents = study.rules.takes_agents and any(each.agent for each in study.roster.automated)
-        return cls(
-            current,
-            current.released(study) if study.rules.kind == "survey" else None,
-            current.without_agents(study) if has_agents else None,
-        )
-
-
-def _examples(study: Study, labels: dict[str, float]) -> tuple[list[str], Indices, Floats]:
-    targets = [target.id for target in study.panel.targets()]
-    examples = [*labels, *targets]
-    values = np.append(np.fromiter(labels.values(), float, len(labels)), np.full(len(targets), np.nan))
-    return examples, rows_of(study, examples), values
+        released = without_agents = None
+        if is_survey := study.rules.kind == "survey":
+            released = replace(current, counted=released_selection(study), labels=released_labels(study))
+        if study.rules.takes_agents and (
+            agents := {each.id for each in study.roster.automated if each.agent}
+        ):
+            without_agents = (
+                replace(
+                    current, labels={key: label for key, label in current.labels.items() if key not in agents}
+                )
+                if is_survey
+                else replace(current, counted=Citations.of(study, agents=False))
+            )
+        return cls(current, released, without_agents)
 
 
 def _places(indices: NDArray[np.int32] | Indices, chosen: Indices) -> Indices:

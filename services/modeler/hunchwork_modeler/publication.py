@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from hunchwork_modeler.engine import ENGINE_VERSION
-from hunchwork_modeler.engine.arrays import Floats
 from hunchwork_modeler.engine.cycle import Cycle, run_cycle
 from hunchwork_modeler.engine.table import Table
 from hunchwork_modeler.engine.training import additive_model
@@ -94,13 +93,13 @@ def _margin(result: Result) -> float | None:
     return max(halves, default=None)
 
 
-def _without_names(result: Result, labels: Floats) -> Result:
+def _without_names(result: Result, labels: dict[str, float]) -> Result:
     """A panel's result is seen by people who are still filling cells, so it shows no example's label."""
     pruned = [
         replace(each, name="a participant") if each.kind == "participant" else each for each in result.pruned
     ]
     predictions = result.predictions if result.examples >= FEWEST_FOR_PREDICTION else []
-    return replace(result, pruned=pruned, labels=_middle(labels[~np.isnan(labels)]), predictions=predictions)
+    return replace(result, pruned=pruned, labels=_middle(labels), predictions=predictions)
 
 
 def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | None]:
@@ -112,7 +111,7 @@ def _predictors(table: Table, settings: ModelSettings) -> list[AdditiveModel | N
         ]
 
 
-def _without_individuals(result: Result, labels: Floats) -> Result:
+def _without_individuals(result: Result, labels: dict[str, float]) -> Result:
     """In a survey an example is a person."""
     questions = [each for each in result.pruned if each.kind == "question"]
     notes = [note for note in result.notes if not _ABOUT_A_FEW.match(note)]
@@ -124,9 +123,9 @@ def _without_individuals(result: Result, labels: Floats) -> Result:
     return replace(result, labels=_middle(labels), pruned=questions, predictions=[], notes=notes)
 
 
-def _middle(labels: Floats) -> Labels | None:
+def _middle(labels: dict[str, float]) -> Labels | None:
     """The middle 80%, rounded: the lowest and highest labels would be easy to match to their examples."""
     if len(labels) < FEWEST_FOR_RANGE:
         return None
-    low, median, high = (float(f"{each:.3g}") for each in np.percentile(labels, [10, 50, 90]))
+    low, median, high = (float(f"{each:.3g}") for each in np.percentile([*labels.values()], [10, 50, 90]))
     return Labels(median=median, low=low, high=high)

@@ -11,6 +11,8 @@ from hunchwork_shared.study import Study
 
 # A survey with this many replies would hold up the event loop. A smaller one is not worth a process.
 REPLIES_FOR_A_JOB = 50_000
+# The weights of a survey that large hardly move from one second to the next, and each job costs a copy.
+JOB_SHARE = 0.005
 
 
 def step(study: Study, now_ms: int) -> Owed | Job:
@@ -28,4 +30,6 @@ def position(study: Study) -> int:
     return study.position if study.rules.kind == "panel" else study.input_position
 
 
-SCHEDULER = Service(Routing.service, position, step, interval_s={"survey": 1.0, "panel": 0.0}, job_share=0.02)
+SCHEDULER = Service(
+    Routing.service, position, step, interval_s={"survey": 1.0, "panel": 0.0}, job_share=JOB_SHARE
+)

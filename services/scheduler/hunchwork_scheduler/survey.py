@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hunchwork_shared.ledger import Ledger, by_column
-from hunchwork_shared.matrix import Selection, current_labels, current_selection, rows_of
+from hunchwork_shared.matrix import ExampleRows, Selection, current_labels, current_selection
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Column, Study
 
@@ -38,21 +38,28 @@ class Survey:
     position: int
     ledger: Ledger
     counted: Selection
-    # By row, with NaN for anyone without one.
-    outcomes: Floats
+    rows: ExampleRows
+    labels: dict[str, float]
+    height: int
     width: int
     drawn: list[Column]
 
     @classmethod
     def of(cls, study: Study) -> "Survey":
-        labels, outcomes = current_labels(study), np.full(study.rows, np.nan)
-        outcomes[rows_of(study, labels)] = np.fromiter(labels.values(), float, len(labels))
-        drawn = [replace(column) for column in study.open_columns() if not column.question.core]
-        ledger, counted = study.ledger.copy(), current_selection(study)
-        return cls(study.input_position, ledger, counted, outcomes, len(study.columns), drawn)
+        return cls(
+            position=study.input_position,
+            ledger=study.ledger.copy(),
+            counted=current_selection(study),
+            rows=ExampleRows.of(study),
+            labels=current_labels(study),
+            height=study.rows,
+            width=len(study.columns),
+            drawn=[replace(column) for column in study.open_columns() if not column.question.core],
+        )
 
     def routing(self) -> Routing:
-        cells, outcomes = self.counted.cells(self.ledger), self.outcomes
+        cells, outcomes = self.counted.cells(self.ledger), np.full(self.height, np.nan)
+        outcomes[self.rows.look_up(self.labels)] = list(self.labels.values())
         labelled = np.flatnonzero(~np.isnan(outcomes)[cells.rows])
         replies = by_column(labelled, cells.columns[labelled], self.width)
         promises = {

@@ -42,7 +42,7 @@ async def as_csv(owner: Ownership) -> AsyncIterator[str]:
 
 def _recruit(owner: Ownership, participant_id: str) -> Recruit:
     them, excluded = participation_of(owner.gateway, owner.study, participant_id), owner.study.excluded
-    replies, completed = len(them.replies()), has_completed(them)
+    replies, completed = them.reply_count(), has_completed(them)
     return Recruit(
         participant_id, them.contact("recruitment"), replies, completed, participant_id in excluded
     )

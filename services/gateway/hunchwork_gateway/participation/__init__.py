@@ -19,7 +19,7 @@ def has_completed(me: Participation) -> bool:
     study, recruitment = me.study, me.study.rules.recruitment
     if recruitment is None or study.owes_outcome(me.participant):
         return False
-    replies = len(me.replies())
+    replies = me.reply_count()
     is_over = study.panel.ending if isinstance(me, PanelParticipation) else me.next_task() is None
     return bool(replies >= recruitment.replies or is_over or (replies and study.status == "closed"))
 

@@ -37,11 +37,10 @@ class PanelParticipation(CommonParticipation):
 
     def replies(self) -> dict[str, tuple[Task, float | None]]:
         """What they were asked and last said, by the name that `task_for` takes."""
-        return {
-            task.id: (self._shown(task), self.study.ledger.value(task.entry))
-            for task in self._member.tasks.values()
-            if task.example and task.entry != NO_ENTRY
-        }
+        return {task.id: (self._shown(task), self.study.ledger.value(task.entry)) for task in self._replied()}
+
+    def reply_count(self) -> int:
+        return len(self._replied())
 
     def may_change(self, assignment_id: str) -> bool:
         return may_change(self.study, self.study.panel.task_of(self.participant.id, assignment_id))
@@ -90,6 +89,9 @@ class PanelParticipation(CommonParticipation):
         if not (sent or held):
             raise Conflict("In a panel you propose when a task asks you to. You hold no such task now.")
         return (sent or held)[0]
+
+    def _replied(self) -> list[Assignment]:
+        return [task for task in self._member.tasks.values() if task.example and task.entry != NO_ENTRY]
 
     def _cited(self, source: str | None) -> str | None:
         sources = self.study.rules.panel.sources

@@ -47,6 +47,9 @@ class SurveyParticipation(CommonParticipation):
             f"{question_id}.{self.study.next_edit(self.participant, question_id)}", "answer", question
         )
 
+    def reply_count(self) -> int:
+        return len(self.participant.entries)
+
     def replies(self) -> dict[str, tuple[Task, float | None]]:
         """What they were asked and last said, by the name that `task_for` takes."""
         columns, ledger = self.study.columns, self.study.ledger

@@ -19,7 +19,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def notes_on_data(material: Material, validation: Validation | None) -> Iterator[str]:
+def notes_on_data(material: Material, validation: Validation) -> Iterator[str]:
     if material.impossible_answers:
         answers = counted(material.impossible_answers, "answer")
         yield f"Treated as blank: {answers} outside the question's range."
@@ -34,7 +34,7 @@ def notes_on_data(material: Material, validation: Validation | None) -> Iterator
             f"Found {counted(absurd, 'outcome')} far beyond all the others. In the skill and the questions' "
             "figures, such an outcome counts as the nearest ordinary one."
         )
-        if validation and validation.skill.r2 is not None:
+        if validation.skill.r2 is not None:
             raw = skill_of(validation.skill.method, labels, validation.predicted, validation.baseline)
             note += f" Taken at face value, R² is {raw.r2:.2f}."
         yield note

@@ -13,32 +13,34 @@ from hunchwork_shared.study import Study
 
 
 def plan(study: Study, author: Author) -> Owed:
-    panel, deadline = study.panel, study.rules.panel.deadline
-    crew = Crew(study)
+    if study.panel.ending:
+        return Owed(Routing(position=study.position))
+    crew, is_open = Crew(study), study.status == "open"
     needs = Needs.of(study, crew)
-    decisions = [] if panel.ending or study.status != "open" else _decide(study, crew, needs, author)
-    is_stuck = not (decisions or panel.held() or study.undecided())
-    work_left = WorkLeft(
+    decisions = _decide(study, crew, needs, author) if is_open else []
+    work_left = _work_left(
+        study, crew, needs, is_stuck=not (decisions or study.panel.held() or study.undecided())
+    )
+    routing = Routing(position=study.position, work_left=work_left)
+    return Owed(routing, decisions, _next_alarm_ms(study) if is_open else None)
+
+
+def _work_left(study: Study, crew: Crew, needs: Needs, is_stuck: bool) -> WorkLeft:
+    members = study.panel.members.values()
+    return WorkLeft(
         people=crew.people_needed(is_stuck),
         votes=needs.count("vote"),
         questions=needs.count("propose_question"),
         examples=needs.count("propose_example"),
         answers=needs.count("answer"),
-        tasks=needs.estimate(study, crew) + len(panel.held()),
-        tasks_done=sum(
-            member.statuses[kind, "done"] for member in panel.members.values() for kind in needs.KINDS
-        ),
+        tasks=needs.estimate(study, crew) + len(study.panel.held()),
+        tasks_done=sum(member.statuses[kind, "done"] for member in members for kind in needs.KINDS),
     )
-    alarms = [task.expires_ms for task in panel.held()] + (
-        [int(deadline.timestamp() * 1000)] if deadline else []
-    )
-    if panel.ending:
-        return Owed(Routing(position=study.position))
-    return Owed(
-        Routing(position=study.position, work_left=work_left),
-        decisions,
-        min(alarms, default=None) if study.status == "open" else None,
-    )
+
+
+def _next_alarm_ms(study: Study) -> int | None:
+    alarms = [study.rules.panel.deadline_ms, *(task.expires_ms for task in study.panel.held())]
+    return min((each for each in alarms if each is not None), default=None)
 
 
 def _decide(study: Study, crew: Crew, needs: Needs, author: Author) -> list[Event]:

@@ -21,7 +21,7 @@ def finishes(reason: Ending, author: Author) -> StudyFinished:
 
 def early_ending(study: Study, needs: Needs, now_ms: int) -> Ending | None:
     panel, settings = study.panel, study.rules.panel
-    if settings.deadline and now_ms >= int(settings.deadline.timestamp() * 1000):
+    if settings.deadline_ms is not None and now_ms >= settings.deadline_ms:
         return "deadline"
     voted_on = [row for row in panel.rows.values() if row.origin == "crowd"]
     discarded = sum(len(row.rounds) - 1 for row in voted_on)

@@ -35,9 +35,9 @@ def label_gaps(unlabelled: list[Row], standings: Standings) -> Gaps:
         for gap, (row, _) in enumerate(wanting)
         for member in row.rounds[-1].asked()
     ]
-    rows, more = np.array([(row.index, more) for row, more in wanting], np.intp).reshape(-1, 2).T
+    rows, places = np.array([(row.index, more) for row, more in wanting], np.intp).reshape(-1, 2).T
     columns, is_empty = np.full(len(rows), NO_COLUMN), np.ones(len(rows), bool)
-    return Gaps(rows, columns, more, is_empty, *np.array(asked, np.intp).reshape(-1, 2).T)
+    return Gaps(rows, columns, places, is_empty, *np.array(asked, np.intp).reshape(-1, 2).T)
 
 
 def cell_gaps(study: Study, crew: Crew, settled: list[Row], questions: list[Column]) -> Gaps:
@@ -51,7 +51,7 @@ def cell_gaps(study: Study, crew: Crew, settled: list[Row], questions: list[Colu
     size = len(study.panel.rows) * width
 
     def count(among: Indices) -> Indices:
-        return np.bincount(among, minlength=size)[cells].reshape(len(rows), len(columns))
+        return np.bincount(among, minlength=size).take(cells).reshape(len(rows), len(columns))
 
     # No label can expose a lie about a target, so its cells get more answers.
     is_target = np.array([row.origin == "target" for row in settled], bool)[:, None]

@@ -31,7 +31,7 @@ def ticket(slot: str, member_id: str) -> float:
     return pow(_key(slot) + _key(member_id), 5, _PRIME) / _PRIME
 
 
-@lru_cache(maxsize=2**11)
+@lru_cache(maxsize=2**10)
 def rankings(example: str, questions: tuple[str, ...], members: tuple[str, ...]) -> NDArray[Any]:
     """For each of an example's cells, and lastly for its label, each member's place in order of `ticket`."""
     sums = _keys(slot_name(example, question) for question in (*questions, None))[:, None] + _keys(members)

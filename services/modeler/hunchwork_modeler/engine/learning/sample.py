@@ -34,14 +34,6 @@ class Sample:
             groups=None if self.groups is None else self.groups[which],
         )
 
-    def columns(self, which: Indices | Mask) -> "Sample":
-        return replace(
-            self,
-            X=self.X[:, which],
-            categorical=self.categorical[which],
-            variance=None if self.variance is None else self.variance[:, which],
-        )
-
     def group_numbers(self) -> Indices:
         """Each row's group, numbered from 0 without gaps."""
         if self.groups is None:
