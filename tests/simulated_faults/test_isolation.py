@@ -3,7 +3,9 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import pytest
 
@@ -124,3 +126,37 @@ async def test_a_job_that_was_cut_off_does_not_hold_up_the_next():
     jobs.close()
     assert await jobs.run(partial(int, "7")) == 7
     jobs.close()
+
+
+def test_an_idle_worker_steps_as_soon_as_there_is_news():
+    async def story():
+        store = MemoryStore()
+        async with following(await log_of(History())) as replica, working(MODERATION, replica, store):
+            for name in ("ann", "bob", "cy"):
+                await asyncio.sleep(10.3)
+                await replica.record(author(name).joins("api", 0))
+                await asyncio.sleep(0.001)
+                assert await store.positions(["bmi/moderation"]) == [replica.reached[0]]
+
+    simulated(story, Jobs)
+
+
+def test_a_studys_jobs_keep_to_their_share_of_a_core():
+    started = []
+
+    class Costly(Jobs):
+        last_cpu_s = 2.0
+
+    def step(study, now_ms):
+        started.append(now_ms)
+        return partial(asyncio.sleep, 2, MODERATION.step(study, now_ms))
+
+    async def story():
+        service = replace(MODERATION, step=step, job_share=0.1)
+        async with following(await log_of(History())) as replica, working(service, replica, MemoryStore()):
+            for number in range(70):
+                await replica.record(author(f"p{number}").joins("api", 0))
+                await asyncio.sleep(1)
+
+    simulated(story, Costly)
+    assert [round((later - earlier) / 1000, -1) for earlier, later in pairwise(started)] == [20, 20, 20]
