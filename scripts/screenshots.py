@@ -1,19 +1,16 @@
 """Remakes docs/images/: `python -m scripts.screenshots`. The crowd is simulated, from the demo's data."""
 
-import csv
-import tomllib
 from pathlib import Path
 
 import msgspec
 
-from hunchwork.demo.survey import FOLDER
+from hunchwork.demo.survey import demo_questions, demo_rows
 from hunchwork.templates import template_text
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author
-from hunchwork_shared.questions import Question
 from tests.infra.browser import find_chromium
 from tests.pages.chromium import browsing, click
 from tests.pages.stage import staged
@@ -24,14 +21,12 @@ TOP_OF_A_DESKTOP = {"width": 1200, "height": 560}
 
 
 def fill(stage):
-    """The study's own questions give way to the demo's. Returns those, by their text."""
-    listed = tomllib.loads((FOLDER / "questions.toml").read_text("utf-8"))["questions"]
-    questions, owner = msgspec.convert(listed, list[Question]), Author(stage.study.id, "owner", 0)
+    """The study's own questions give way to the demo's. Returns those."""
+    questions, owner = demo_questions(), Author(stage.study.id, "owner", 0)
     retired = [msgspec.structs.replace(each.question, retired=True) for each in stage.study.open_columns()]
     stage.record(*(owner.defines_question(1, each, "study_file") for each in retired))
     stage.record(*(owner.accepts("review", each) for each in questions))
-    rows = list(csv.DictReader((FOLDER / "nhefs.csv").read_text("utf-8").splitlines()))
-    for number, row in enumerate(rows):
+    for number, row in enumerate(demo_rows()):
         person = Author(stage.study.id, f"p{number}", 0)
         bmi = float(row["weight_kg"]) / (float(row["height_cm"]) / 100) ** 2
         answers = [person.replies(each.id, 0, float(row[each.id])) for each in questions if row[each.id]]
