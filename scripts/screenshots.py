@@ -6,8 +6,8 @@ import msgspec
 
 from hunchwork.demo.survey import demo_questions, demo_rows
 from hunchwork.templates import template_text
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_shared.authors import Author

@@ -17,7 +17,7 @@ _MARKS = (b"study_de", b"restore_", f'"format":{FORMAT + 1}'.encode(), b"credent
 
 
 def with_keyring(storage: Storage, study_id: str, work: Callable[[Replica], Awaitable[T]]) -> T:
-    """Like `with_replica`, but the log is skimmed, and its answers are neither decoded nor folded."""
+    """Do one thing to the credentials. The log is skimmed: its answers are neither decoded nor folded."""
 
     async def opened() -> T:
         async with open_log(storage) as log, asyncio.TaskGroup() as tasks:

@@ -2,10 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from tempfile import NamedTemporaryFile
-from typing import TypeVar
 
 from hunchwork.settings import DEFAULT_DATA, Storage
 from hunchwork_shared.authors import new_token
@@ -15,8 +14,6 @@ from hunchwork_shared.replica import Replica
 from hunchwork_shared.sealing import Sealer
 from hunchwork_shared.stores import Store
 from hunchwork_shared.stores.memory import MemoryStore
-
-T = TypeVar("T")
 
 # The Kafka and Redis clients are imported only where they are used, to keep the embedded start quick.
 
@@ -66,13 +63,3 @@ async def following(log: Log) -> AsyncIterator[Replica]:
 async def open_replica(storage: Storage) -> AsyncIterator[Replica]:
     async with open_log(storage) as log, following(log) as replica:
         yield replica
-
-
-def with_replica(storage: Storage, work: Callable[[Replica], Awaitable[T]]) -> T:
-    """For a command that does one thing to the log, and exits."""
-
-    async def opened() -> T:
-        async with open_replica(storage) as replica:
-            return await work(replica)
-
-    return asyncio.run(opened())

@@ -11,13 +11,13 @@ import psutil
 
 from benchmarks.speed.studies import STUDY_ID
 from hunchwork.settings import Storage
-from hunchwork.storage import with_replica
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_moderation.service import MODERATION
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.codec import encode
 from hunchwork_shared.service import Owed
+from tests.studies.looking import with_replica
 
 
 def run(bench, report):

@@ -5,13 +5,13 @@ import random
 from dataclasses import dataclass
 
 from hunchwork.settings import Storage
-from hunchwork.storage import with_replica
 from hunchwork.studies import define_studies
 from hunchwork_shared.authors import Author, digest, now_ms
 from hunchwork_shared.events import OWNER, TaskAssigned
 from hunchwork_shared.examples import Example
 from hunchwork_shared.questions import Question
 from hunchwork_shared.study_file import parse_study
+from tests.studies.looking import with_replica
 
 STUDY_ID = "bench"
 DAY_MS = 86_400_000

@@ -57,11 +57,6 @@ def current_matrix(study: Study) -> Matrix:
     return Matrix(current_selection(study).cells(study.ledger), current_labels(study))
 
 
-def released_matrix(study: Study) -> Matrix:
-    """For figures that a survey's participants or the public will see."""
-    return Matrix(released_selection(study).cells(study.ledger), released_labels(study))
-
-
 def current_selection(study: Study) -> Selection:
     if study.rules.kind == "survey":
         return Selection(without_rows=_excluded_rows(study))
@@ -71,6 +66,7 @@ def current_selection(study: Study) -> Selection:
 
 
 def released_selection(study: Study) -> Selection:
+    """For figures that a survey's participants or the public will see."""
     until = np.zeros(len(study.columns), np.intp)
     until[list(study.release.until)] = list(study.release.until.values())
     return Selection(without_rows=_excluded_rows(study), until=until)

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from hunchwork.importing import backups
-from hunchwork.storage import open_replica, with_replica
+from hunchwork.storage import open_replica
 from hunchwork_gateway.gateway import Gateway
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_scheduler.service import SCHEDULER
@@ -19,6 +19,7 @@ from hunchwork_shared.sealing import Sealer
 from hunchwork_shared.stores.memory import MemoryStore
 from tests.analysis.logs import append, options_for, run, stamped, write_lines
 from tests.studies.builders import OWNER, author
+from tests.studies.looking import with_replica
 
 
 def imported(path, storage, *options, exit_code=0):

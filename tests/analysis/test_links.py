@@ -3,11 +3,11 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from hunchwork.storage import with_replica
 from hunchwork_shared.authors import digest
 from hunchwork_shared.events import FORMAT, RestoreStarted
 from tests.analysis.logs import append, options_for, run
 from tests.studies.builders import OWNER
+from tests.studies.looking import with_replica
 
 
 def holders(storage, *printed):

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 import numpy as np
 
 from hunchwork.storage import following
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from hunchwork_scheduler.service import SCHEDULER

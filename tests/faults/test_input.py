@@ -3,11 +3,11 @@
 import random
 
 from hunchwork.settings import Storage
-from hunchwork.storage import with_replica
 from hunchwork_shared.codec import encode
 from hunchwork_shared.logs import partition_of
 from tests.end_to_end.deployment import HUNCHWORK, eventually
 from tests.studies.builders import STUDY, History
+from tests.studies.looking import with_replica
 
 NOT_EVENTS = [b"\xff\xfe\x00", b'{"type":"answer_given","study":"bmi"', b"[" * 100_000, b"null"]
 ROWS, COLUMNS = 5_000, 50

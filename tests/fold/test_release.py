@@ -5,8 +5,9 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hunchwork_shared.matrix import current_matrix, released_matrix
+from hunchwork_shared.matrix import current_matrix
 from tests.studies.builders import OWNER, History, author
+from tests.studies.looking import released_matrix
 
 
 def as_dict(matrix):

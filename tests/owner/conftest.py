@@ -1,7 +1,7 @@
 import pytest
 
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_shared.events import DEPLOYMENT
 from tests.gateway.conftest import blank_site, site
 

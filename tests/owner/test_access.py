@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_invitations, issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_shared.authors import Author
 from hunchwork_shared.events import ADMINISTRATOR, DEPLOYMENT
 from tests.owner.helpers import problem, propose

@@ -4,10 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from hunchwork_shared.errors import Conflict, Invalid
-from hunchwork_shared.matrix import current_matrix, released_matrix
+from hunchwork_shared.matrix import current_matrix
 from hunchwork_shared.questions import Question
 from tests.panel.builders import PanelHistory
 from tests.studies.builders import OWNER, History, author
+from tests.studies.looking import released_matrix
 
 PUPPY = Question(id="puppy", text="Is there a dog at home?", type="yes_no")
 

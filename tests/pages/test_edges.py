@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_invitations, issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.service import MODELER
 from tests.pages.crowd import crowd, person

@@ -6,9 +6,9 @@ import inspect
 import pytest
 
 from hunchwork_gateway.language import speaking
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_owner_token
 from hunchwork_gateway.pages.model_notes import TEMPLATES, model_note
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_ingest.service import INGEST
 from hunchwork_modeler.engine import notes
 from hunchwork_modeler.engine.pruning import contributors, examples, questions

@@ -18,8 +18,8 @@ _gateway_url = click.option(
 def login(study: str | None, url: str, revoke: bool, storage: Storage) -> None:
     """Print a new login link for a study's owner, or without a study for the administrator."""
     from hunchwork.keyring import with_keyring
+    from hunchwork_gateway.links import login_path
     from hunchwork_gateway.ownership import issue_owner_token
-    from hunchwork_gateway.pages.owner import login_path
     from hunchwork_shared.events import DEPLOYMENT
 
     scope = study or DEPLOYMENT
@@ -36,8 +36,8 @@ def login(study: str | None, url: str, revoke: bool, storage: Storage) -> None:
 def invite(study: str, count: int, shared: bool, url: str, storage: Storage) -> None:
     """Print invitation links, one for each person."""
     from hunchwork.keyring import with_keyring
+    from hunchwork_gateway.links import invitation_path
     from hunchwork_gateway.ownership import issue_invitations
-    from hunchwork_gateway.pages.joining import invitation_path
 
     invitations = with_keyring(
         storage, study, lambda replica: issue_invitations(replica, study, count, shared)

@@ -13,8 +13,8 @@ from hunchwork.storage import open_sealer
 from hunchwork.studies import study_templates
 from hunchwork_gateway.app import create_app
 from hunchwork_gateway.gateway import Gateway
+from hunchwork_gateway.links import login_path
 from hunchwork_gateway.ownership import issue_owner_token
-from hunchwork_gateway.pages.owner import login_path
 from hunchwork_gateway.rate_limits import RateLimits
 from hunchwork_gateway.scratch import keep_removing_abandoned
 from hunchwork_shared.events import DEPLOYMENT

@@ -5,9 +5,10 @@ from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.board import pseudonym
 from hunchwork_gateway.gateway import Forbidden, NotSignedIn
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import participant, read_form, sign_in, sign_out, visitor
 from hunchwork_gateway.pages.participant_page import participant_page
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.participation import Participation, participation_of, take_part
 from hunchwork_gateway.participation.own_data import own_data
 from hunchwork_gateway.web import gateway_of

@@ -7,10 +7,11 @@ from fastapi import APIRouter, Request, Response
 from msgspec.structs import replace
 
 from hunchwork_gateway.language import typed
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.participant_page import detour, participant_page, powers
 from hunchwork_gateway.pages.proposing import proposal_page
-from hunchwork_gateway.pages.rendering import STUDY, redirect
+from hunchwork_gateway.pages.rendering import redirect
 from hunchwork_gateway.participation import Participation, completion_code
 from hunchwork_gateway.participation.feedback import feedback_on, place_of
 from hunchwork_gateway.participation.tasks import parse_task

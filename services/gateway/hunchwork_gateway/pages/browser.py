@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl
 from fastapi import Request, Response
 
 from hunchwork_gateway.gateway import NotSignedIn
-from hunchwork_gateway.pages.rendering import STUDY, redirect
+from hunchwork_gateway.links import STUDY
+from hunchwork_gateway.pages.rendering import redirect
 from hunchwork_gateway.pages.visits import NO_TOKEN, accepted_languages, embedding
 from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.typed_numbers import typed_number

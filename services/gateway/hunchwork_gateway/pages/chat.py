@@ -12,10 +12,11 @@ from hunchwork_gateway.chat.state import ChatState, Line
 from hunchwork_gateway.chat.steps.resting import Waiting
 from hunchwork_gateway.chat.telegram.bot import WEBHOOK_PATH
 from hunchwork_gateway.gateway import Forbidden, NotSignedIn
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.account import someone_else_page
 from hunchwork_gateway.pages.browser import read_form, sign_in, sign_out, token_of
 from hunchwork_gateway.pages.reminders import outreach_of
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.participation import Participation, take_part
 from hunchwork_gateway.participation.joining import invitee, join
 from hunchwork_gateway.web import PlainRoute, address_of, gateway_of, read_body

@@ -3,11 +3,12 @@
 from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.gateway import Forbidden
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.account import resume_as, someone_else_page
 from hunchwork_gateway.pages.browser import participant, read_form, sign_in, visitor
 from hunchwork_gateway.pages.home import home_page
 from hunchwork_gateway.pages.participant_page import participant_page
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.participation.joining import check_invitation, invitee, join
 from hunchwork_gateway.web import address_of, gateway_of
 from hunchwork_shared.errors import HunchworkError, Invalid
@@ -15,10 +16,6 @@ from hunchwork_shared.events import INVITED
 from hunchwork_shared.study import Study
 
 router = APIRouter(include_in_schema=False)
-
-
-def invitation_path(study_id: str, invitation: str) -> str:
-    return f"{STUDY.format(study=study_id)}?invitation={invitation}"
 
 
 @router.get("/")

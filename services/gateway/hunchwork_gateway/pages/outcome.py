@@ -4,9 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.charts import Axis, Chart, Dots, Line
 from hunchwork_gateway.language import _, typed
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.participant_page import detour, participant_page
-from hunchwork_gateway.pages.rendering import STUDY, redirect
+from hunchwork_gateway.pages.rendering import redirect
 from hunchwork_gateway.participation import Participation, in_survey
 from hunchwork_gateway.participation.survey import SurveyParticipation
 from hunchwork_gateway.wording import period_name

@@ -7,9 +7,10 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.language import _
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.participant_page import detour, participant_page, powers
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.participation import Participation, in_panel
 from hunchwork_gateway.participation.tasks import Typed
 from hunchwork_gateway.replies import Task

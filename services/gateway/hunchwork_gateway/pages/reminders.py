@@ -5,8 +5,9 @@ Opening a link changes nothing, because mail servers open links to scan them. It
 
 from fastapi import APIRouter, Request, Response
 
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import participant, read_form, sign_in, visitor
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.participation import Participation
 from hunchwork_gateway.reminders.by_email import confirm, holder_of
 from hunchwork_gateway.reminders.outreach import Outreach

@@ -7,13 +7,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from hunchwork_gateway.gateway import NotSignedIn
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.templating import render
 from hunchwork_gateway.pages.visits import embedding
 from hunchwork_gateway.web import describe, gateway_of
 from hunchwork_shared.errors import NotFound
 from hunchwork_shared.study import Study
-
-STUDY = "/s/{study}"
 
 _POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; "

@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from hunchwork_gateway.board import best_hunches
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.pages.browser import token_of, visitor
-from hunchwork_gateway.pages.rendering import STUDY, page
+from hunchwork_gateway.pages.rendering import page
 from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_gateway.panel_table import finished_table
 from hunchwork_gateway.participation import Participation

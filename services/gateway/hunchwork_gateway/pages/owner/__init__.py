@@ -13,9 +13,6 @@ from hunchwork_gateway.pages.owner import (
     settings,
     sharing,
 )
-from hunchwork_gateway.pages.owner.session import login_path
-
-__all__ = ["login_path", "router"]
 
 _PAGES = (administration, overview, queue, questions, examples, people, sharing, settings, data)
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from hunchwork_gateway.links import ADMIN, login_path
 from hunchwork_gateway.ownership.administration import Administration, NewStudy
 from hunchwork_gateway.ownership.drafts import checked, revised
 from hunchwork_gateway.ownership.seeding import MAX_UPLOAD_BYTES
 from hunchwork_gateway.pages.browser import keep_token, read_form, token_of
 from hunchwork_gateway.pages.owner import phrases
 from hunchwork_gateway.pages.owner.forms import Control, Typed, controls, values_of
-from hunchwork_gateway.pages.owner.session import ADMIN, login_path
 from hunchwork_gateway.pages.owner.uploads import read_upload
 from hunchwork_gateway.pages.rendering import page
 from hunchwork_gateway.web import gateway_of

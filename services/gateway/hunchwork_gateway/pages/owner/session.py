@@ -5,20 +5,12 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
+from hunchwork_gateway.links import STUDY
 from hunchwork_gateway.ownership import Moderator, Ownership
 from hunchwork_gateway.pages.browser import token_of
 from hunchwork_gateway.pages.owner import phrases
-from hunchwork_gateway.pages.rendering import STUDY, page, redirect
+from hunchwork_gateway.pages.rendering import page, redirect
 from hunchwork_gateway.web import gateway_of
-from hunchwork_shared.events import DEPLOYMENT
-
-ADMIN = "/admin"
-
-
-def login_path(study_id: str, token: str) -> str:
-    """For the study DEPLOYMENT, the administrator's."""
-    pages = ADMIN if study_id == DEPLOYMENT else f"{STUDY.format(study=study_id)}/owner"
-    return f"{pages}/login?token={token}"
 
 
 def owner_router() -> APIRouter:

@@ -10,16 +10,10 @@ from fastapi import Request, Response
 from markupsafe import Markup
 
 from hunchwork_gateway.language import _
+from hunchwork_gateway.links import invitation_path, login_path
 from hunchwork_gateway.ownership import Ownership, access
 from hunchwork_gateway.pages.browser import number_in, read_form
-from hunchwork_gateway.pages.joining import invitation_path
-from hunchwork_gateway.pages.owner.session import (
-    back_to,
-    login_path,
-    owner_page,
-    owner_router,
-    signed_in_owner,
-)
+from hunchwork_gateway.pages.owner.session import back_to, owner_page, owner_router, signed_in_owner
 from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_shared.errors import HunchworkError
 
