@@ -1,6 +1,7 @@
 """One whole cycle: prune, fit, validate, weigh the evidence, predict the targets."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -92,7 +93,7 @@ def run_cycle(
     name = settings.name if regressor is None else type(regressor).__name__
     # On one thread sums add up in one order, so a replay gives the same digits. The limit reaches only
     # the libraries that are loaded, so the learner comes first.
-    with threadpool_limits(1 if live else None):
+    with threadpool_limits(1) if live else nullcontext():
         return _cycle(Material(table, settings), learner, name, live, progress)
 
 

@@ -82,6 +82,8 @@ class _Handout:
         waiting = [seat for seat, member in enumerate(members) if self._can_take(member, kind)]
         for place in np.flatnonzero(has_won[:, waiting].any(axis=1)).tolist():
             gap, winners = int(batch[place]), [members[seat] for seat in waiting if has_won[place, seat]]
+            if not winners:  # they have since filled their hands
+                continue
             for member in winners:
                 if gap not in (given := self._given[member.id, kind]):
                     self._assign(kind, member, self._rows[gaps.rows[gap]], self._questions[gaps.columns[gap]])

@@ -87,7 +87,8 @@ class Lottery:
         place_in_batch = np.full(len(gaps.rows) + 1, -1, np.int32)
         place_in_batch[batch] = each
         places = place_in_batch[gaps.asked_gaps]
-        standing[places[places >= 0], gaps.asked_seats[places >= 0]] = BARRED
+        asked = np.flatnonzero(places >= 0)
+        standing[places[asked], gaps.asked_seats[asked]] = BARRED
         return standing[:, :-1]
 
     def _rankings(self, rows: Indices, columns: Indices) -> NDArray[Any]:
