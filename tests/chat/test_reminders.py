@@ -15,8 +15,12 @@ from hunchwork_gateway.reminders.by_email import DAY_MS, EmailReminders
 from hunchwork_gateway.reminders.due import GRACE_MS, Agenda
 from hunchwork_gateway.reminders.mail import Mailer
 from hunchwork_gateway.reminders.outreach import Outreach
+from hunchwork_scheduler.service import SCHEDULER
+from hunchwork_scheduler.survey import ALWAYS_SHOWN, PEOPLE_PER_QUESTION_SHOWN
+from hunchwork_shared.codec import encode
 from hunchwork_shared.errors import Invalid, Unavailable
 from hunchwork_shared.questions import Question
+from hunchwork_shared.stores import snapshot_key
 from tests.chat.test_panel import assign, waiting_member
 from tests.chat.test_web import chat
 from tests.chat.world import SURVEY, until
@@ -288,3 +292,32 @@ async def test_a_round_stops_when_its_study_closes(world):
 
     await Outreach(world.gateway, bot=SimpleNamespace(switchboard=SimpleNamespace(remind=close))).remind_all()
     assert len(world.study.reminders) == 1
+
+
+async def test_someone_who_had_seen_enough_is_reminded_once_a_larger_crowd_is_shown_more(world, mailbox):
+    async def answering(most):
+        me = await world.member()
+        await world.record(world.author(me.participant.id).reports(0, 25.0))
+        for question in list(world.study.columns)[:most]:
+            await me.reply(me.task_for(question).id, None)
+        return me
+
+    async def reminders():
+        routing = SCHEDULER.owed(world.study, world.now_ms()).snapshot
+        await world.store.put(snapshot_key("bmi", SCHEDULER.name), routing.position, encode(routing))
+        await world.gateway.published.refresh()
+        await outreach.remind_all()
+        return len(mailbox)
+
+    await world.serve()
+    outreach = by_email(world.gateway, mailbox)
+    for _ in range(ALWAYS_SHOWN):
+        await pose(world)
+    me = await answering(None)
+    await me.give_contact("email", ADDRESS)
+    await me.prefer(False, "email")
+    await pose(world)
+    assert await reminders() == 0
+    for _ in range((ALWAYS_SHOWN + 1) * PEOPLE_PER_QUESTION_SHOWN):
+        await answering(1)
+    assert await reminders() == 1

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from hunchwork_gateway.reminders.by_email import DAY_MS
+from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Study
 
 # Someone who is there will have dealt with it by then.
@@ -22,13 +23,14 @@ class Agenda:
 
     def __init__(self, channel: str) -> None:
         self._channel = channel
-        self._edition: int | str | None = None
+        self._edition: object = None
         self._news: News = lambda person, since_ms: None
         self._heap: list[tuple[int, str]] = []
 
-    async def update(self, study: Study) -> None:
-        # All that can bring news in a survey is audited, and its answers are not.
-        edition = study.position if study.rules.kind == "panel" else study.audit[-1].id
+    async def update(self, study: Study, routing: Routing | None) -> None:
+        # A survey's news comes from what is audited, or from a larger crowd, in which each is asked more.
+        most = routing.most_per_person if routing else None
+        edition = study.position if study.rules.kind == "panel" else (study.audit[-1].id, most)
         if edition == self._edition:
             return
         self._edition, self._heap = edition, []

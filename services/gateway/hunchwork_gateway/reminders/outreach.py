@@ -13,6 +13,7 @@ from hunchwork_gateway.reminders.due import Agenda
 from hunchwork_shared.authors import Author
 from hunchwork_shared.errors import HunchworkError, Invalid
 from hunchwork_shared.events import ReminderClaimed
+from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Study
 
 ROUND_EVERY_S = 60.0
@@ -53,7 +54,7 @@ class Outreach:
 
     async def _go_round(self, study: Study, channel: str) -> None:
         gateway, agenda = self.gateway, self._agendas.setdefault((study.id, channel), Agenda(channel))
-        await agenda.update(study)
+        await agenda.update(study, gateway.published.get(study.id, Routing))
         if not agenda.has_due(gateway.now_ms()):
             return
         await gateway.replica.sync(study.id)
