@@ -124,6 +124,25 @@ def test_a_row_is_known_again_under_a_rotated_secret_and_never_doubled_without_i
     assert len(hunchwork.replay().examples) == 1
 
 
+def test_add_does_not_double_a_table_that_was_imported_under_another_secret(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_table(tmp_path)
+    run(*IMPORT, "--secret", OLD_SECRET)
+    write_table(tmp_path, rows=160)
+    assert "HUNCHWORK_SECRET" in run(*IMPORT, "--add", "--secret", NEW_SECRET, exit_code=1)
+    write_table(tmp_path, seed=1)
+    assert "150 new rows" in run(*IMPORT, "--add", "--secret", NEW_SECRET)
+    write_table(tmp_path, rows=160, seed=1)
+    assert "10 new rows" in run(*IMPORT, "--add", "--secret", NEW_SECRET)
+
+
+def test_add_takes_other_people_whose_short_rows_are_alike(short_table, tmp_path):
+    for first in (0, 1):
+        rows = [f"25,{number % 2}" for number in range(first, first + 30)]
+        (tmp_path / "people.csv").write_text("\n".join(["bmi,dog", *rows]))
+        assert "30 new rows" in run(*short_table, "--add")
+
+
 def test_a_row_that_a_log_knows_by_its_bare_digest_is_not_added_again(short_table, tmp_path):
     run(*short_table, "--data", "first")
     run("export", "first", "--backup")

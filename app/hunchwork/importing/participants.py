@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from hunchwork_shared.tables.wide import WideTable
 OUTCOME = -1
 # Starts an imported participant's id, and no random one. It is all that shows of them after an erasure.
 IMPORTED = "pi"
+# This many different rows in the same order are no coincidence. They are sought among a table's first.
+COPIED_ROWS, ROWS_COMPARED = 10, 100
 
 
 class Row(NamedTuple):
@@ -52,12 +54,20 @@ async def import_participants(
     """`draft` is the study as it will be once the `definition` is recorded."""
     earlier = {each for each in (*draft.participants, *draft.erased) if each.startswith(IMPORTED)}
     ids = list(_participant_ids(table, draft.id, sealer, earlier))
-    if not add and (absent := earlier - {*ids}) and {*ids} - earlier:
+    absent, new = earlier - {*ids}, {*ids} - earlier
+    if absent and new and not add:
         raise Conflict(
             f"{len(absent):,} rows that the study imported earlier are not in this table. If this is an "
             "edited copy, its people would count twice, or return after erasure. If it is the same table, "
             "add the secret that it was imported with to HUNCHWORK_SECRET. If these are other people, give "
             "--add. Nothing was imported."
+        )
+    new_rows = (row for each, row in zip(ids, _rows(table), strict=True) if each in new)
+    if absent and new and _are_copies(new_rows, table, draft, absent):
+        raise Conflict(
+            "Rows of this table repeat, in order, people whom the study imported earlier, and would count "
+            "twice. If it is the same table, add the secret that it was imported with to HUNCHWORK_SECRET. "
+            "Otherwise leave out the rows that were imported. Nothing was imported."
         )
     await replica.append(definition)
     events = _events(replica.studies.get(draft.id), table, ids, replica)
@@ -77,6 +87,25 @@ def _participant_ids(table: WideTable, study_id: str, sealer: Sealer, earlier: s
         bare = digest(encode([study_id, number, cells]))
         ids = [IMPORTED + each[:16] for each in (*sealer.lookups(study_id, "import", bare), bare)]
         yield next((each for each in ids if each in earlier), ids[0])
+
+
+def _are_copies(rows: Iterator[Row], table: WideTable, study: Study, people: set[str]) -> bool:
+    """Under another secret no id is known again, so only content can show that rows are these people."""
+    names = {OUTCOME: ""} | {at: question.id for at, question in enumerate(table.questions)}
+    offered = ({names[at]: value for at, value in row.kept.items()} for row in islice(rows, ROWS_COMPARED))
+    held = (
+        {"": study.labels.get(each.id)} | {key: study.ledger.value(at) for key, at in each.entries.items()}
+        for each in study.participants.values()
+        if each.id in people
+    )
+    return not {*_runs(offered)}.isdisjoint(_runs(held))
+
+
+def _runs(rows: Iterable[Mapping[str, float | None]]) -> Iterator[tuple[int, ...]]:
+    """Every run of COPIED_ROWS different rows, each row as its hash."""
+    hashes = [hash(frozenset(cell for cell in row.items() if cell[1] is not None)) for row in rows]
+    runs = (tuple(hashes[start : start + COPIED_ROWS]) for start in range(len(hashes)))
+    return (run for run in runs if len({*run}) == COPIED_ROWS)
 
 
 def _events(study: Study, table: WideTable, ids: list[str], replica: Replica) -> Iterator[Event]:
