@@ -13,7 +13,7 @@ from hunchwork_shared.replica import Replica
 T = TypeVar("T")
 
 # What defines, deletes, restores or halts a study, and what issues or revokes a credential.
-_MARKS = (b"study_de", b"restore_", f'"format":{FORMAT + 1}'.encode(), b"credential_")
+_MARKS = (b"study_de", b"restore_", f'"format":[{FORMAT + 1}-9]'.encode(), b"credential_")
 
 
 def with_keyring(storage: Storage, study_id: str, work: Callable[[Replica], Awaitable[T]]) -> T:

@@ -36,8 +36,11 @@ def test_new_links_count_and_revoked_ones_do_not(survey, request, where):
         (OWNER.deletes_study(), "has been deleted"),
         (RestoreStarted(**OWNER.envelope("restore:0")), "is being imported"),
         (replace(OWNER.sets_status(0, "paused"), format=FORMAT + 1), "Upgrade Hunchwork"),
+        (replace(OWNER.sets_status(0, "paused"), format=FORMAT + 2), "Upgrade Hunchwork"),
     ],
 )
-def test_no_link_is_made_for_a_study_that_cannot_be_opened(survey, embedded, event, cause):
-    append(embedded, [*survey.events, event])
-    assert cause in run("invite", "bmi", *options_for(embedded), exit_code=1)
+@pytest.mark.parametrize("where", ["embedded", "on_kafka"])
+def test_no_link_is_made_for_a_study_that_cannot_be_opened(survey, request, where, event, cause):
+    storage = request.getfixturevalue(where)
+    append(storage, [*survey.events, event])
+    assert cause in run("invite", "bmi", *options_for(storage), exit_code=1)

@@ -1,6 +1,7 @@
 """A log as it stood at one moment, to be read from its start as often as needed and never written."""
 
 import codecs
+import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
@@ -23,11 +24,15 @@ class LogReader(ABC):
         """Every record of this study in order, perhaps among those of others. None asks for all."""
 
     def skim(self, study_id: str | None, *marks: bytes) -> Iterator[tuple[int, bytes]]:
-        """Those records that hold one of the marks. Searching bytes is far quicker than decoding them."""
+        """Those records that hold one of the marks. Searching bytes is far quicker than decoding them.
+
+        A mark may hold a range such as `[2-9]`, which a regular expression and a glob read alike.
+        """
+        searches = [re.compile(mark).search for mark in marks]
         for records in self.read(study_id):
             together = b"".join([record for _, record in records])
-            if present := [each for each in marks if each in together]:
-                yield from sorted({each for mark in present for each in records if mark in each[1]})
+            if present := [finds for finds in searches if finds(together)]:
+                yield from sorted({each for finds in present for each in records if finds(each[1])})
 
 
 class FileReader(LogReader):
