@@ -67,16 +67,20 @@ def test_options_in_passing_exist():
     }
 
 
+def benchmark_source(name):
+    (path,) = [*ROOT.glob(f"benchmarks/{name}.py"), *ROOT.glob(f"benchmarks/{name}/__main__.py")]
+    return path.read_text("utf-8")
+
+
 def test_benchmarks_take_the_arguments_shown():
     """They run for minutes or hours, so they are only compared with their source."""
     lines = "\n".join(line for page in PAGES for line in snippets(page))
     commands = re.findall(r"python -m benchmarks\.(\w+) ?([a-z_]+\b(?![.-]))?(.*)", lines)
     assert commands
     for name, part, rest in commands:
-        source = (ROOT / "benchmarks" / f"{name}.py").read_text("utf-8")
+        source = benchmark_source(name)
         source += "".join(
-            (ROOT / "benchmarks" / f"{imported}.py").read_text("utf-8")
-            for imported in re.findall(r"^from benchmarks\.(\w+) import", source, re.MULTILINE)
+            map(benchmark_source, re.findall(r"^from benchmarks\.(\w+) import", source, re.MULTILINE))
         )
         assert re.search(rf"\b{part}\b", source), f"{name} has no part {part}"
         assert [each for each in re.findall(r"--[\w-]+", rest) if f'"{each}"' not in source] == []
