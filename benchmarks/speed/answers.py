@@ -13,7 +13,7 @@ import httpx
 
 from benchmarks.speed.answering import by_api, by_chat, by_page, to_the_echo
 from benchmarks.speed.load import Speed, drive
-from benchmarks.speed.workbench import await_snapshots
+from benchmarks.speed.workbench import await_snapshots, paused
 from tests.end_to_end.deployment import eventually
 from tests.infra.ports import free_port
 
@@ -22,21 +22,28 @@ INTERFACES = {"API": by_api, "page": by_page, "chat": by_chat}
 
 
 def run(bench, report):
+    """Every case has a turn in each round, so that a slow minute hits them alike."""
     rounds, seconds = defaultdict(list), bench.seconds(SECONDS)
-    for _ in range(round(max(1, ROUNDS * bench.scale))):
-        rounds["echo"].append(_echo(bench, seconds))
-        for interface, client in INTERFACES.items():
-            rounds[f"small, {interface}"].append(_on_small(bench, client, seconds))
-        half = rounds["small, API"][-1].rate / 2
-        rounds["small, API, at half that rate"].append(_on_small(bench, by_api, 2 * seconds, half))
-        rounds["small, API, on Kafka"].append(_on_small(bench, by_api, seconds, on_kafka=True))
     with bench.serving("large") as large:
         await_snapshots(large)
-        for _ in rounds["echo"]:
+
+        def on_small(client, rate=None, on_kafka=False):
+            with paused(large):
+                return _on_small(bench, client, 2 * seconds if rate else seconds, rate, on_kafka)
+
+        def on_large(client, rate=None):
+            return drive(large.port, client, 2 * seconds if rate else seconds, rate)
+
+        for _ in range(round(max(1, ROUNDS * bench.scale))):
+            with paused(large):
+                rounds["echo"].append(_echo(bench, seconds))
             for interface, client in INTERFACES.items():
-                rounds[f"large, {interface}"].append(drive(large.port, client, seconds))
-            half = rounds["large, API"][-1].rate / 2
-            rounds["large, API, at half that rate"].append(drive(large.port, by_api, 2 * seconds, half))
+                rounds[f"small, {interface}"].append(on_small(client))
+                rounds[f"large, {interface}"].append(on_large(client))
+            rounds["small, API, on Kafka"].append(on_small(by_api, on_kafka=True))
+            for study, on_study in (("small", on_small), ("large", on_large)):
+                half = rounds[f"{study}, API"][-1].rate / 2
+                rounds[f"{study}, API, at half that rate"].append(on_study(by_api, half))
     _report({name: Speed.median(each) for name, each in rounds.items()}, report)
 
 

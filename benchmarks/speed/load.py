@@ -35,18 +35,18 @@ async def _drive(port, client, seconds, rate):
     gaps = map(random.Random(0).expovariate, itertools.repeat(rate))
     schedule = itertools.accumulate(gaps, initial=time.perf_counter()) if rate else None
 
-    async def keep_answering(answers):
-        while True:
-            started_s = next(schedule) if schedule else time.perf_counter()
-            if (early_s := started_s - time.perf_counter()) > 0:
-                await asyncio.sleep(early_s)
-                started_s = time.perf_counter()
-            await anext(answers)
-            latencies.append(time.perf_counter() - started_s)
+    async def timed(answer, *arguments):
+        started_s = next(schedule) if schedule else time.perf_counter()
+        if (early_s := started_s - time.perf_counter()) > 0:
+            await asyncio.sleep(early_s)
+            started_s = time.perf_counter()
+        reply = await answer(*arguments)
+        latencies.append(time.perf_counter() - started_s)
+        return reply
 
     async with asyncio.TaskGroup() as tasks:
         running = [
-            tasks.create_task(keep_answering(client(each, random.Random(seed))))
+            tasks.create_task(client(each, random.Random(seed), timed))
             for seed, each in enumerate(connections)
         ]
         await asyncio.sleep(WARM_UP_S)

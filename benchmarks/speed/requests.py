@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 
 import uvloop
 
-from benchmarks.speed.answering import join
+from benchmarks.speed.answering import CHAT_SCRIPT, join
 from benchmarks.speed.connection import API, PAGES, Connection, Refused
 from benchmarks.speed.studies import STUDY_ID, participant_of, token_of
 from benchmarks.speed.workbench import await_snapshots, memory_mb
@@ -130,9 +130,7 @@ def _writes():
         await session.stranger.call("POST", f"{API}/me/proposals", question() | {"answer": 1})
 
     def say(text):
-        return lambda session: session.person.browse(
-            f"{PAGES}/chat", b"text=" + text, "Prefer: return=minimal\r\n"
-        )
+        return lambda session: session.person.browse(f"{PAGES}/chat", b"text=" + text, CHAT_SCRIPT)
 
     def exclude(session):
         body = {"participants": [participant_of(2)], "excluded": next(session.toggles)}

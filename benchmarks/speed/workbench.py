@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,6 +66,19 @@ def await_snapshots(deployment, meanwhile=lambda: None):
         time.sleep(0.2)
 
 
+@contextmanager
+def paused(deployment):
+    """So that its fit does not slow another deployment's turn."""
+    processes = _processes(deployment)
+    for process in processes:
+        process.suspend()
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.resume()
+
+
 def memory_mb(deployment):
     """Resident, in all its processes together. A library that they share is counted for each."""
     return _total(deployment, lambda process: process.memory_info().rss) / 2**20
@@ -76,8 +89,9 @@ def cpu_s(deployment):
 
 
 def _total(deployment, measure):
-    parents, total = [psutil.Process(each.pid) for each in deployment.processes.values()], 0
-    for process in [*parents, *(child for parent in parents for child in parent.children(recursive=True))]:
-        with suppress(psutil.NoSuchProcess):
-            total += measure(process)
-    return total
+    return sum(map(measure, _processes(deployment)))
+
+
+def _processes(deployment):
+    parents = [psutil.Process(each.pid) for each in deployment.processes.values()]
+    return [*parents, *(child for parent in parents for child in parent.children(recursive=True))]
