@@ -1,6 +1,7 @@
 """Drives 64 clients, flat out or at a set rate."""
 
 import asyncio
+import gc
 import itertools
 import random
 import statistics
@@ -27,6 +28,7 @@ class Speed(NamedTuple):
 
 def drive(port, client, seconds, rate=None):
     """At a set rate, answers fall due at random. One that waits for a free client is timed from then."""
+    gc.freeze()  # or a collection in this process would pass for a pause of the server
     return uvloop.run(_drive(port, client, seconds, rate))
 
 
