@@ -111,7 +111,7 @@ def test_services_leave_half_a_backup_alone(panel, log_file, embedded, monkeypat
     def step(study, now_ms):
         stepped.append(study.id)
         been_round.set()
-        return SCHEDULER.step(study, now_ms)
+        return SCHEDULER.owed(study, now_ms)
 
     stepped, been_round = [], asyncio.Event()
     spying = dataclasses.replace(SCHEDULER, step=step)

@@ -69,7 +69,7 @@ class World:
         await self.gateway.replica.record(*events)
 
     async def schedule(self):
-        while decisions := SCHEDULER.step(self.study, self.now_ms()).decisions:
+        while decisions := SCHEDULER.owed(self.study, self.now_ms()).decisions:
             await self.record(*decisions)
 
     async def member(self):

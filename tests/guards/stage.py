@@ -95,7 +95,7 @@ class Stage:
         }
 
     async def schedule(self):
-        while decisions := SCHEDULER.step(self.study, now_ms()).decisions:
+        while decisions := SCHEDULER.owed(self.study, now_ms()).decisions:
             await self.replica.record(*decisions)
 
     async def publish(self):

@@ -12,7 +12,7 @@ from scipy.stats import chisquare, spearmanr
 
 from hunchwork.simulation.deployment import STUDY_ID, deploy
 from hunchwork_gateway.participation.next_question import next_question
-from hunchwork_scheduler import service, survey
+from hunchwork_scheduler import survey
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Participant
@@ -214,11 +214,10 @@ def test_the_scheduler_does_without_scikit_learn():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_a_large_surveys_job_routes_alike_from_a_copy(rng, monkeypatch):
+def test_the_job_routes_alike_from_a_copy(rng):
     outcomes = rng.normal(size=40)
     history = answered(outcomes, {"strong": outcomes + rng.normal(size=40), "noise": rng.normal(size=40)})
     expected = route(history.study)
-    monkeypatch.setattr(service, "REPLIES_FOR_A_JOB", 80)
     job = SCHEDULER.step(history.study, 0)
     history.join("late", 99.0, noise=99.0)
     assert pickle.loads(pickle.dumps(job))().snapshot == expected != route(history.study)

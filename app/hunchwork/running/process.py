@@ -30,6 +30,8 @@ from hunchwork_shared.study_file import StudyFile
 
 # A worker whose snapshot has been out of date for this long is not ready.
 STALE_S = 900
+# With Python's 700, the requests under way set off a collection many times a second.
+OBJECTS_PER_COLLECTION = 20_000
 
 # Run beside the gateway, and given its URL and its studies.
 Companion = Callable[[str, Studies], Coroutine[Any, Any, None]]
@@ -60,6 +62,7 @@ class Process:
     def run(self, companion: Companion | None = None) -> None:
         """Run until SIGINT or SIGTERM. If any part fails, the whole process stops with its error."""
         start_logging()
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
         fastest_loop = uvicorn.Config("", log_config=None).get_loop_factory()
         with asyncio.Runner(loop_factory=fastest_loop) as runner, suppress(asyncio.CancelledError):
             runner.run(self._run(companion))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hunchwork_shared.ledger import Ledger
 from hunchwork_shared.matrix import (
+    ExampleRows,
     Selection,
     current_labels,
     current_selection,
@@ -55,18 +56,12 @@ class Inputs:
 
     @classmethod
     def of(cls, study: Study) -> "Inputs":
-        if is_survey := study.rules.kind == "survey":
-            examples, rows = list(study.participants), _indices(each.row for each in study.roster.everyone)
-        else:
-            examples, rows = (
-                list(study.panel.rows),
-                _indices(each.index for each in study.panel.rows.values()),
-            )
+        examples, rows = ExampleRows.of(study)
         return cls(
             position=study.position,
             ledger=study.ledger.copy(),
             current=current_selection(study),
-            released=_released(study) if is_survey else None,
+            released=_released(study) if study.rules.kind == "survey" else None,
             columns=[replace(column) for column in study.columns.values()],
             examples=examples,
             rows=rows,

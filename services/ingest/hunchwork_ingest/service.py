@@ -22,5 +22,5 @@ INGEST = Service(
     lambda study: study.position,
     step,
     interval_s={"survey": 0.25, "panel": 0.5},
-    job_share=0.1,
+    job_share=0.05,
 )

@@ -9,17 +9,14 @@ from hunchwork_shared.service import Job, Owed, Service
 from hunchwork_shared.snapshots import Routing
 from hunchwork_shared.study import Study
 
-# A survey with this many replies would hold up the event loop. A smaller one is not worth a process.
-REPLIES_FOR_A_JOB = 50_000
-# The weights of a survey that large hardly move from one second to the next, and each job costs a copy.
+# The weights of a large survey hardly move from one second to the next, and each job costs a copy.
 JOB_SHARE = 0.005
 
 
 def step(study: Study, now_ms: int) -> Owed | Job:
     if study.rules.kind == "panel":
         return plan(study, Author(study.id, Routing.service, now_ms))
-    job = partial(_routed, Survey.of(study))
-    return job if len(study.ledger.rows) >= REPLIES_FOR_A_JOB else job()
+    return partial(_routed, Survey.of(study))
 
 
 def _routed(survey: Survey) -> Owed:
