@@ -67,7 +67,9 @@ def _autofocus() -> str:
 class _FixedText(NodeTransformer):
     def visit_Call(self, call: nodes.Call) -> nodes.Node:
         match call:
-            case nodes.Call(node=nodes.Name(name="_"), args=[nodes.Const(value=message)], kwargs=[]):
+            case nodes.Call(
+                node=nodes.Name(name="_"), args=[nodes.Const(value=message)], kwargs=[], dyn_kwargs=None
+            ):
                 return nodes.TemplateData(str(_gettext(message)), environment=call.environment)
         return self.generic_visit(call)
 
