@@ -89,7 +89,10 @@ class Reader:
         if server := self.server:
             self.server = None
             server.terminate()
-            assert server.wait(PATIENCE_S) == 0
+            try:
+                assert server.wait(PATIENCE_S) == 0
+            finally:
+                server.kill()
 
     def _follow_sh(self, block):
         for command in block.commands:
