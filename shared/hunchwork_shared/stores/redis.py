@@ -1,7 +1,8 @@
 """Snapshots in Redis: one hash for each log, so that eviction cannot part a snapshot from its position."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import cast
 
 from redis.asyncio import Redis
@@ -25,17 +26,17 @@ class RedisStore:
         self._put = redis.register_script(_PUT_UNLESS_OLDER)
 
     async def put(self, key: str, position: int, snapshot: bytes) -> None:
-        with _reporting_faults():
+        async with _in_time():
             await self._put(keys=[self._hash], args=[key, position, snapshot])
 
     async def positions(self, keys: Sequence[str]) -> list[int]:
         if not keys:
             return []
-        with _reporting_faults():
+        async with _in_time():
             return [int(each or 0) for each in await self._redis.hmget(self._hash, [f"{k}@" for k in keys])]
 
     async def get(self, key: str) -> bytes | None:
-        with _reporting_faults():
+        async with _in_time():
             return cast("bytes | None", await self._redis.hget(self._hash, key))
 
 
@@ -43,7 +44,7 @@ class RedisStore:
 async def open_redis_store(url: str, log_identity: str) -> AsyncIterator[RedisStore]:
     """Connects on first use, so that a service starts, and takes answers, while Redis is down."""
     try:
-        redis = Redis.from_url(url, socket_timeout=TIMEOUT_S, socket_connect_timeout=TIMEOUT_S)
+        redis = Redis.from_url(url, socket_timeout=None)
     except ValueError as error:
         raise Invalid(f"--redis takes a URL such as redis://localhost:6379 ({error}).") from None
     try:
@@ -52,9 +53,13 @@ async def open_redis_store(url: str, log_identity: str) -> AsyncIterator[RedisSt
         await redis.aclose()
 
 
-@contextmanager
-def _reporting_faults() -> Iterator[None]:
+@asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    # Not redis-py's `socket_timeout`: it uses `wait_for`, which on Python 3.11 can swallow a cancellation.
     try:
-        yield
+        async with asyncio.timeout(TIMEOUT_S):
+            yield
+    except TimeoutError:
+        raise Unavailable(f"Redis did not answer in {TIMEOUT_S} seconds.") from None
     except RedisError as error:
         raise Unavailable(f"Redis cannot be used: {error}") from error
