@@ -4,50 +4,52 @@ An answer is authenticated, durably appended, and replied to with the next task 
 five services run and the model refits. Joining and giving an outcome take time too, but are not counted.
 """
 
+import statistics
 import sys
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import httpx
 
 from benchmarks.speed.answering import by_api, by_chat, by_page, to_the_echo
-from benchmarks.speed.load import Speed, drive
+from benchmarks.speed.load import drive
 from benchmarks.speed.workbench import await_snapshots, paused
 from tests.end_to_end.deployment import eventually
 from tests.infra.ports import free_port
 
-ROUNDS, SECONDS = 3, 6
+ROUNDS, SECONDS = 5, 4
 INTERFACES = {"API": by_api, "page": by_page, "chat": by_chat}
 
 
 def run(bench, report):
-    """Every case has a turn in each round, so that a slow minute hits them alike."""
-    rounds, seconds = defaultdict(list), bench.seconds(SECONDS)
-    with bench.serving("large") as large:
+    """A shared machine's speed drifts, so the echo is timed just before each turn."""
+    turns, seconds = defaultdict(list), bench.seconds(SECONDS)
+    with _echo(bench) as echo, bench.serving("large") as large:
         await_snapshots(large)
 
-        def on_small(client, rate=None, on_kafka=False):
-            with paused(large):
-                return _on_small(bench, client, 2 * seconds if rate else seconds, rate, on_kafka)
-
-        def on_large(client, rate=None):
-            return drive(large.port, client, 2 * seconds if rate else seconds, rate)
+        def take_turn(name, deployment, client, half_too=False):
+            with paused(large), paused(deployment):
+                beside = drive(echo, to_the_echo, seconds / 2)
+            with nullcontext() if deployment is large else paused(large):
+                turns["echo"].append((beside, beside))
+                turns[name].append((full := drive(deployment.port, client, seconds), beside))
+                if half_too:
+                    half = drive(deployment.port, client, 2 * seconds, full.rate / 2)
+                    turns[f"{name}, at half that rate"].append((half, beside))
 
         for _ in range(round(max(1, ROUNDS * bench.scale))):
-            with paused(large):
-                rounds["echo"].append(_echo(bench, seconds))
             for interface, client in INTERFACES.items():
-                rounds[f"small, {interface}"].append(on_small(client))
-                rounds[f"large, {interface}"].append(on_large(client))
-            rounds["small, API, on Kafka"].append(on_small(by_api, on_kafka=True))
-            for study, on_study in (("small", on_small), ("large", on_large)):
-                half = rounds[f"{study}, API"][-1].rate / 2
-                rounds[f"{study}, API, at half that rate"].append(on_study(by_api, half))
-    _report({name: Speed.median(each) for name, each in rounds.items()}, report)
+                with _small(bench, large) as small:
+                    take_turn(f"small, {interface}", small, client, half_too=client is by_api)
+                take_turn(f"large, {interface}", large, client, half_too=client is by_api)
+            with _small(bench, large, on_kafka=True) as small:
+                take_turn("small, API, on Kafka", small, by_api)
+    _report(turns, report)
 
 
-def _echo(bench, seconds):
+@contextmanager
+def _echo(bench):
     port = free_port()
 
     def is_up():
@@ -58,34 +60,37 @@ def _echo(bench, seconds):
         options = ("--app-dir", Path(__file__).parent, "--port", str(port), "--no-access-log")
         deployment.spawn("echo", sys.executable, "-m", "uvicorn", "echo:app", *options)
         eventually(is_up)
-        return drive(port, to_the_echo, seconds)
+        yield port
 
 
-def _on_small(bench, client, seconds, rate=None, on_kafka=False):
+@contextmanager
+def _small(bench, large, on_kafka=False):
+    """A fresh copy for each turn, since the load adds people to it."""
     with bench.serving("small", on_kafka) as small:
-        await_snapshots(small)
+        with paused(large):
+            await_snapshots(small)
         before = small.model()["examples"]
-        speed = drive(small.port, client, seconds, rate)
-        eventually(lambda: small.model()["examples"] > before)  # so the load did start a refit
-        return speed
+        yield small
+        with paused(large):
+            eventually(lambda: small.model()["examples"] > before)  # so the load did start a refit
 
 
-def _report(speeds, report):
-    shares = {name: each.rate / speeds["echo"].rate for name, each in speeds.items()}
-    report.table(
-        "Answers",
-        ["", "A second", "Of the echo", "p50, ms", "p99, ms"],
-        [
-            [name, f"{rate:,.0f}", f"{shares[name]:.2f}", f"{p50:.1f}", f"{p99:.1f}"]
-            for name, (rate, p50, p99) in speeds.items()
-        ],
-    )
+def _report(turns, report):
+    rows, shares, tails = [], {}, {}
+    for name, pairs in turns.items():
+        rate, p50, p99 = map(statistics.median, zip(*(speed for speed, _ in pairs), strict=True))
+        each = [speed.rate / beside.rate for speed, beside in pairs]
+        shares[name] = statistics.median(each)
+        tails[name] = statistics.median(speed.p99_ms / speed.p50_ms for speed, _ in pairs)
+        share = f"{shares[name]:.2f} ({min(each):.2f}–{max(each):.2f})"
+        rows.append([name, f"{rate:,.0f}", share, f"{p50:.1f}", f"{p99:.1f}"])
+    report.table("Answers", ["", "A second", "Of the echo (range)", "p50, ms", "p99, ms"], rows)
     report.at_least("Answers a second, embedded, of the echo", shares["small, API"], 0.3)
     report.at_least("The same on Kafka and Redis", shares["small, API, on Kafka"], 0.12)
     report.at_least("The same through the page", shares["small, page"], 0.15)
     for study in ("small", "large"):
-        _, p50, p99 = speeds[f"{study}, API, at half that rate"]
-        report.at_most(f"p99 over p50 at half load, during a refit: {study}", p99 / p50, 5, "{:.1f}")
+        tail = tails[f"{study}, API, at half that rate"]
+        report.at_most(f"p99 over p50 at half load, during a refit: {study}", tail, 5, "{:.1f}")
     for interface in INTERFACES:
         slowdown = shares[f"small, {interface}"] / shares[f"large, {interface}"]
         report.at_most(f"An answer's time, large over small: {interface}", slowdown, 1.5)

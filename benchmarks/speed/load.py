@@ -13,17 +13,13 @@ import uvloop
 from benchmarks.speed.connection import Connection
 
 CLIENTS = 64
-WARM_UP_S = 2
+WARM_UP_S = 1
 
 
 class Speed(NamedTuple):
     rate: float
     p50_ms: float
     p99_ms: float
-
-    @classmethod
-    def median(cls, rounds):
-        return cls(*map(statistics.median, zip(*rounds, strict=True)))
 
 
 def drive(port, client, seconds, rate=None):
