@@ -67,3 +67,10 @@ install_chromium() {
             fail "Could not get Chromium. Install it, or set HUNCHWORK_TEST_CHROMIUM to its path."
     fi
 }
+
+# The manual's examples use it.
+install_curl() {
+    has curl && return
+    apt_ready || fail "Not on PATH: curl. The tests of the manual need it."
+    apt_install curl
+}

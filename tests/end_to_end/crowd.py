@@ -3,6 +3,8 @@
 import random
 
 SITTING = {"text": "How many hours a day do you sit?", "type": "number", "unit": "hours", "min": 0, "max": 24}
+# Among this crowd's first fifteen, sitting looks dominant, and whether a fit sees just those is chance.
+LENIENT = "\n[model]\ndominant_r2 = 0.9\n"
 
 
 def take_part(deployment, people, noise=5.0):

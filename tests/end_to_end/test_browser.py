@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from hunchwork.templates import template_text
-from tests.end_to_end.crowd import SITTING, take_part
+from tests.end_to_end.crowd import LENIENT, SITTING, take_part
 from tests.end_to_end.deployment import eventually
 from tests.pages.chromium import click, press
 
@@ -17,7 +17,7 @@ def join(page, **fields):
 
 
 def test_a_hunch_goes_from_one_browser_to_the_top_of_the_ranking(embedded, new_page):
-    embedded.start(template_text("bmi"))
+    embedded.start(template_text("bmi") + LENIENT)
     author = new_page(embedded.url)
     join(author, height_cm="180", weight_kg="97,2")
     expect(author.locator("#actual")).to_have_text("30")

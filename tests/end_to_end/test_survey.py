@@ -1,11 +1,10 @@
 import signal
 
-from tests.end_to_end.crowd import SITTING, take_part
+from tests.end_to_end.crowd import LENIENT, SITTING, take_part
 from tests.end_to_end.deployment import Deployment, eventually
 from tests.studies.builders import STUDY
 
-# Among this crowd's first fifteen, sitting looks dominant, and whether a fit sees just those is chance.
-REVIEWED = STUDY.replace('"auto"', '"review"') + "[model]\ndominant_r2 = 0.9\n"
+REVIEWED = STUDY.replace('"auto"', '"review"') + LENIENT
 
 
 def model_of(deployment, examples):
