@@ -39,6 +39,10 @@ def run(bench, report):
                     turns[f"{name}, at half that rate"].append((half, beside))
 
         for _ in range(round(max(1, ROUNDS * bench.scale))):
+            with paused(large):
+                beside = drive(echo, to_the_echo, seconds / 2)
+                half = drive(echo, to_the_echo, seconds, beside.rate / 2)
+                turns["echo, at half its rate"].append((half, beside))
             for interface, client in INTERFACES.items():
                 with _small(bench, large) as small:
                     take_turn(f"small, {interface}", small, client, half_too=client is by_api)
@@ -83,8 +87,10 @@ def _report(turns, report):
         shares[name] = statistics.median(each)
         tails[name] = statistics.median(speed.p99_ms / speed.p50_ms for speed, _ in pairs)
         share = f"{shares[name]:.2f} ({min(each):.2f}–{max(each):.2f})"
-        rows.append([name, f"{rate:,.0f}", share, f"{p50:.1f}", f"{p99:.1f}"])
-    report.table("Answers", ["", "A second", "Of the echo (range)", "p50, ms", "p99, ms"], rows)
+        rows.append([name, f"{rate:,.0f}", share, f"{p50:.1f}", f"{p99:.1f}", f"{tails[name]:.1f}"])
+    report.table(
+        "Answers", ["", "A second", "Of the echo (range)", "p50, ms", "p99, ms", "p99 over p50"], rows
+    )
     report.at_least("Answers a second, embedded, of the echo", shares["small, API"], 0.3)
     report.at_least("The same on Kafka and Redis", shares["small, API, on Kafka"], 0.12)
     report.at_least("The same through the page", shares["small, page"], 0.15)

@@ -14,7 +14,9 @@ class Slope(Struct, frozen=True, tag="slope"):
     slope: float
 
     def at(self, value: float) -> float:
-        return self.slope * (min(max(value, self.low), self.high) - self.centre)
+        # Not `min` and `max`: their calls would be most of a prediction's time.
+        within = self.low if value < self.low else min(value, self.high)
+        return self.slope * (within - self.centre)
 
 
 class Steps(Struct, frozen=True, tag="steps"):

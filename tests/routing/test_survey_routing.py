@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scipy.stats import chisquare, spearmanr
 
 from hunchwork.simulation.deployment import STUDY_ID, deploy
-from hunchwork_gateway.participation.next_question import next_question
+from hunchwork_gateway.participation.next_question import Draw
 from hunchwork_scheduler import survey
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing
@@ -44,8 +44,8 @@ def answered(outcomes, columns, **kinds):
 
 
 def shown(study, routing, name="newcomer", most=10_000):
-    person = Participant(name, 0, imported=False, simulated=False)
-    while len(person.entries) < most and (question := next_question(study, person, routing)):
+    person, draw = Participant(name, 0, imported=False, simulated=False), Draw(study, routing)
+    while len(person.entries) < most and (question := draw.next_question(person)):
         person.entries[question.id] = 0
     return list(person.entries)
 
@@ -203,9 +203,9 @@ def test_a_retired_question_is_not_asked_and_frees_its_place():
     history = History(study_file("abc"))
     history.join("ann", a=1.0)
     routing, ann = Routing(position=0, most_per_person=1), history.study.participants["ann"]
-    assert next_question(history.study, ann, routing) is None
+    assert Draw(history.study, routing).next_question(ann) is None
     history.edit(study_file("abc", a=NUMBER + "\nretired = true", b=NUMBER + "\nretired = true"))
-    assert next_question(history.study, ann, routing).id == "c"
+    assert Draw(history.study, routing).next_question(ann).id == "c"
     assert list(route(history.study).weights) == ["c"]
 
 

@@ -8,7 +8,7 @@ from hunchwork.simulation.plan import DEFAULT_PEOPLE, SurveyPlan
 from hunchwork.simulation.report import Look, Progress, Report, moments
 from hunchwork.simulation.truth import Truth, size_within
 from hunchwork_gateway.participation import in_survey
-from hunchwork_gateway.participation.next_question import next_question
+from hunchwork_gateway.participation.next_question import Draw
 from hunchwork_modeler.engine.arrays import Floats, Indices
 from hunchwork_scheduler.service import SCHEDULER
 from hunchwork_shared.snapshots import Routing
@@ -68,10 +68,10 @@ def _as_newcomers(deployment: Deployment, truth: Truth, rows: Indices, patience:
     study, routing = deployment.study, deployment.gateway.published.get(STUDY_ID, Routing)
     if patience == len(truth.questions) and not (routing and routing.most_per_person):
         return truth.values[rows]
-    is_asked = np.zeros((len(rows), len(truth.questions)), bool)
+    is_asked, draw = np.zeros((len(rows), len(truth.questions)), bool), Draw(study, routing)
     for at in range(len(rows)):
         newcomer = Participant(f"newcomer{at}", at, imported=False, simulated=True)
-        while len(newcomer.entries) < patience and (question := next_question(study, newcomer, routing)):
+        while len(newcomer.entries) < patience and (question := draw.next_question(newcomer)):
             newcomer.entries[question.id] = 0
             is_asked[at, study.columns[question.id].index] = True
     return np.where(is_asked, truth.values[rows], np.nan)

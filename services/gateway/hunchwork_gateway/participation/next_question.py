@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from hunchwork_shared.questions import Question
 from hunchwork_shared.snapshots import Routing
@@ -11,31 +11,31 @@ from hunchwork_shared.study import Participant, Study
 NEW_QUESTION_WEIGHT = 1.0
 
 
-def next_question(study: Study, participant: Participant, routing: Routing | None) -> Question | None:
-    """Core questions come first, in order. With no weights published, the rest are equally likely."""
-    seen = participant.entries
-    unseen = [
-        column.question
-        for question_id, column in study.columns.items()
-        if question_id not in seen and not column.question.retired
-    ]
-    if not unseen:
-        return None
-    for question in unseen:
-        if question.core:
-            return question
-    if routing and _has_seen_enough(study, participant, routing.most_per_person):
-        return None
-    weights = routing.weights if routing else {}
-    totals = list(accumulate([weights.get(question.id, NEW_QUESTION_WEIGHT) for question in unseen]))
-    return unseen[bisect(totals, _luck(participant) * totals[-1], hi=len(unseen) - 1)]
+class Draw:
+    """Made once for everyone, so that a draw does not walk the study's columns."""
 
+    def __init__(self, study: Study, routing: Routing | None) -> None:
+        """With no weights published, the questions are equally likely."""
+        self._asked = {column.question.id: column.question for column in study.open_columns()}
+        self._core = [name for name, question in self._asked.items() if question.core]
+        weights = routing.weights if routing else {}
+        self._weights = {
+            name: weights.get(name, NEW_QUESTION_WEIGHT)
+            for name, each in self._asked.items()
+            if not each.core
+        }
+        self._most = routing.most_per_person if routing else None
 
-def _has_seen_enough(study: Study, participant: Participant, most: int | None) -> bool:
-    if most is None or len(participant.entries) < most:
-        return False
-    seen = [study.columns[question_id].question for question_id in participant.entries]
-    return len([question for question in seen if not (question.core or question.retired)]) >= most
+    def next_question(self, participant: Participant) -> Question | None:
+        """Core questions come first, in order."""
+        has_seen = participant.entries.__contains__
+        for name in filterfalse(has_seen, self._core):
+            return self._asked[name]
+        unseen = list(filterfalse(has_seen, self._weights))
+        if not unseen or (self._most is not None and len(self._weights) - len(unseen) >= self._most):
+            return None
+        totals = list(accumulate(map(self._weights.__getitem__, unseen)))
+        return self._asked[unseen[bisect(totals, _luck(participant) * totals[-1], hi=len(unseen) - 1)]]
 
 
 def _luck(participant: Participant) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from hunchwork_gateway.participation.common import CommonParticipation
-from hunchwork_gateway.participation.next_question import next_question
+from hunchwork_gateway.participation.next_question import Draw
 from hunchwork_gateway.participation.tasks import Typed, code_of, parse_task
 from hunchwork_gateway.replies import OwnPrediction, Task
 from hunchwork_shared.additive import AdditiveModel
@@ -34,8 +34,10 @@ class SurveyParticipation(CommonParticipation):
 
     def next_task(self) -> Task | None:
         require_outcome(self.study, self.participant)
-        routing = self._gateway.published.get(self.study.id, Routing)
-        question = next_question(self.study, self.participant, routing)
+        study, published = self.study, self._gateway.published
+        routing = published.get(study.id, Routing)
+        draw = published.once(study, Draw, routing, lambda: Draw(study, routing))
+        question = draw.next_question(self.participant)
         return self.task_for(question.id) if question else None
 
     def task_for(self, question_id: str) -> Task:
