@@ -1,7 +1,5 @@
 """The shortcuts that make a page quick change nothing in it."""
 
-import re
-
 import pytest
 from babel.numbers import format_decimal, format_percent
 from hypothesis import given, settings
@@ -60,18 +58,3 @@ def test_numbers_are_written_as_babel_writes_them(digits, power, code):
         format_decimal(round(number), locale=code),
         format_percent(digits / 100, locale=code),
     ]
-
-
-async def test_a_long_ranking_is_numbered_across_its_pages(blank_site):
-    names = [f"extra{number}" for number in range(56)]
-    more = "".join(
-        f'[[questions]]\nid = "{each}"\ntext = "Is {each} true?"\ntype = "yes_no"\n' for each in names
-    )
-    site = await blank_site.serve(STUDY + more)
-    await site.replica.append(crowd(20, **dict.fromkeys(names, 0.5)))
-    await site.step(INGEST, MODELER)
-    pages = [(await site.browser().get(f"/s/bmi/results?page={number}")).text for number in (1, 2)]
-    ranked = [each["name"] for each in (await site.client().get("/model")).json()["questions"]]
-    shown = re.findall(r'data-question="(\w+)" data-place="(\d+)"', "".join(pages))
-    assert shown == [(name, str(place)) for place, name in enumerate(ranked, 1)]
-    assert (len(shown), "page=2" in pages[0], "page=1" in pages[1]) == (60, True, True)

@@ -12,6 +12,7 @@ from hunchwork_gateway.pages.browser import number_in, participant, read_form
 from hunchwork_gateway.pages.participant_page import detour, participant_page, powers
 from hunchwork_gateway.pages.proposing import proposal_page
 from hunchwork_gateway.pages.rendering import redirect
+from hunchwork_gateway.paging import page_number, page_of
 from hunchwork_gateway.participation import Participation, completion_code
 from hunchwork_gateway.participation.feedback import feedback_on, place_of
 from hunchwork_gateway.participation.tasks import parse_task
@@ -103,8 +104,11 @@ async def is_still_waiting(request: Request, study: str) -> Response:
 @router.get("/answers")
 async def own_answers(request: Request, study: str) -> Response:
     me = await participant(request, study)
-    replies = {
-        name: each for name, each in me.replies().items() if each[0].question and not each[0].question.retired
-    }
+    asked = [
+        (name, task, value)
+        for name, (task, value) in me.replies().items()
+        if task.question and not task.question.retired
+    ]
+    replies = page_of(asked, page_number(request.query_params))
     place = place_of(gateway_of(request), me)
     return participant_page(request, me, "answers", replies=replies, power=powers(request, me), place=place)
