@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 import re
 import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -62,10 +63,12 @@ def _replay_and_step(data):
 
 
 def _step(service, study):
-    """With the pickling, which also holds the interpreter's lock."""
-    started_s = time.process_time()
-    pickled = pickle.dumps(service.step(study, 0))
-    return service.name, time.process_time() - started_s, pickled
+    """The best of three, with the pickling, which also holds the interpreter's lock."""
+
+    def pickled():
+        return pickle.dumps(service.step(study, 0))
+
+    return service.name, min(timeit.repeat(pickled, timer=time.process_time, repeat=3, number=1)), pickled()
 
 
 def _do_job(pickled):

@@ -1,9 +1,8 @@
 """A copy of all that the counts depend on, quick to take and to send to another process."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +21,28 @@ from hunchwork_shared.study import Column, Study
 Indices = NDArray[np.intp]
 
 
-class Released(NamedTuple):
+@dataclass(frozen=True)
+class Released:
     """The part of a survey that public figures may reflect."""
 
     selection: Selection
-    # Each released outcome, with its row, and the length of the ledger when it was released.
-    outcomes: NDArray[np.float64]
-    rows: Indices
-    since: Indices
+    participants: ExampleRows
+    labels: dict[str, float]
+    labelled_at: dict[str, int]
+
+    @cached_property
+    def rows(self) -> Indices:
+        """Of the released outcomes."""
+        return self.participants.look_up(self.labels)
+
+    @property
+    def outcomes(self) -> NDArray[np.float64]:
+        return np.fromiter(self.labels.values(), float)
+
+    @property
+    def since(self) -> Indices:
+        """The length of the ledger when each outcome was released."""
+        return np.fromiter((self.labelled_at.get(each, 0) for each in self.labels), np.intp)
 
 
 @dataclass(frozen=True)
@@ -56,12 +69,12 @@ class Inputs:
 
     @classmethod
     def of(cls, study: Study) -> "Inputs":
-        examples, rows = ExampleRows.of(study)
+        examples, rows = example_rows = ExampleRows.of(study)
         return cls(
             position=study.position,
             ledger=study.ledger.copy(),
             current=current_selection(study),
-            released=_released(study) if study.rules.kind == "survey" else None,
+            released=_released(study, example_rows) if study.rules.kind == "survey" else None,
             columns=[replace(column) for column in study.columns.values()],
             examples=examples,
             rows=rows,
@@ -73,15 +86,6 @@ class Inputs:
         )
 
 
-def _released(study: Study) -> Released:
-    labels, participants, labelled_at = released_labels(study), study.participants, study.release.labelled_at
-    return Released(
-        released_selection(study),
-        np.fromiter(labels.values(), float),
-        _indices(participants[each].row for each in labels),
-        _indices(labelled_at.get(each, 0) for each in labels),
-    )
-
-
-def _indices(numbers: Iterable[int]) -> Indices:
-    return np.fromiter(numbers, np.intp)
+def _released(study: Study, participants: ExampleRows) -> Released:
+    labelled_at = study.release.labelled_at.copy()
+    return Released(released_selection(study), participants, released_labels(study), labelled_at)
